@@ -7,9 +7,8 @@ use std::time::Instant;
 
 use timing::{median_ms, once_ms, report};
 use warpword::dtw::{Bank, Distance, Series, step};
-use warpword::features::{FrontEnd, MelBank, mfcc};
-use warpword::recognizer::Matcher;
-use warpword::{Features, Frames, Listener, Method, Recognizer, Result, Vocabulary, audio};
+use warpword::internal::{FrontEnd, samples_from_ms};
+use warpword::{Features, Frames, Listener, Matcher, Method, Recognizer, Result, Vocabulary, audio};
 
 fn exact_dtw_ms() -> f64 {
     let series = || Series::from(Frames::from_fn(64, 39, |_, _| (fastrand::f32() - 0.5) / 2.0));
@@ -33,7 +32,7 @@ fn main() -> Result<()> {
     };
 
     report("dtw", exact_dtw_ms());
-    report("mfcc", median_ms(|| mfcc(MelBank::default().push(&talk).into_iter())));
+    report("mfcc", median_ms(|| audio::mfcc(&talk)));
     report("mel bands and encoder", median_ms(|| FrontEnd::frames_of(Features::Learned, &talk)));
     for (size, takes) in [("small", "120"), ("large", "10,000")] {
         let vocabulary = Vocabulary::open(sounds.join(format!("{size}.vocabulary")))?;
@@ -49,7 +48,7 @@ fn main() -> Result<()> {
         let recognizer = Arc::new(Recognizer::new(vocabulary, Features::Learned));
         let listen = || {
             let mut listener = Listener::new(recognizer.clone());
-            talk.chunks(audio::samples_from_ms(20)).map(|piece| listener.push(piece).len()).sum::<usize>()
+            talk.chunks(samples_from_ms(20)).map(|piece| listener.push(piece).len()).sum::<usize>()
         };
         report(&format!("listener in 20 ms pieces, {takes} takes"), median_ms(listen));
     }

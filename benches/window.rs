@@ -10,10 +10,9 @@ use eframe::egui::{Event, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use timing::{median_ms, report};
-use warpword::audio::{self, Clip, samples_from_ms};
-use warpword::engine::{InputStatus, SoundSystem};
-use warpword::gui::{App, Start};
-use warpword::{Home, Result, Vocabulary};
+use warpword::internal::gui::{App, Start};
+use warpword::internal::{Clip, Home, InputStatus, SoundSystem, samples_from_ms};
+use warpword::{Result, Vocabulary, audio};
 
 /// Hears the same talk over and over, a piece each time that it is asked.
 struct Talk(std::iter::Cycle<std::vec::IntoIter<f32>>);

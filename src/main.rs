@@ -1,5 +1,9 @@
-mod cli;
+use warpword::internal;
 
 fn main() -> std::process::ExitCode {
-    cli::run()
+    #[cfg(feature = "gui")]
+    let open_window = Some(internal::gui::run as _);
+    #[cfg(not(feature = "gui"))]
+    let open_window = None;
+    internal::cli::run(open_window)
 }

@@ -17,14 +17,17 @@ impl Progress {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
 
+    /// Asks the work to stop.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// Whether it has been asked to.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
 
+    /// Starts a stage of this many steps.
     pub fn begin(&self, total: usize) {
         self.done.store(0, Relaxed);
         self.total.store(total, Relaxed);

@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from trials import Trial, gather
 
-FACTORS = ["distance", "rival", "field", "spread", "clarity", "mass", "take_mass"]
+FACTORS = ["distance", "rival", "field", "spread", "clarity", "speech_frames", "take_speech_frames"]
 RIDGE = 1e-5
 
 

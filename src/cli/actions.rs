@@ -1,14 +1,16 @@
 //! `action` and `actions`: what words set off.
 
+use crate::algorithms::text::counted;
+use crate::dialogue::{Action, Click, KeyCombination};
+use crate::store::Home;
+use crate::store::vocabulary::Word;
+use crate::{Vocabulary, outputs};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use warpword::action::{Action, Click, KeyCombination};
-use warpword::vocabulary::Word;
-use warpword::{Home, Vocabulary, performer};
 
-use super::recognize::Listen;
-use super::{Context, counted, note};
+use super::choices;
+use super::context::{Context, note};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Switch {
@@ -39,7 +41,7 @@ struct Choice {
     #[arg(long)]
     keys: Option<KeyCombination>,
     /// Click where the pointer is
-    #[arg(long, value_name = "BUTTON")]
+    #[arg(long, value_name = "BUTTON", value_parser = choices::click())]
     click: Option<Click>,
     /// Scroll down, or up if negative
     #[arg(long, value_name = "NOTCHES", allow_negative_numbers = true)]
@@ -94,6 +96,8 @@ pub fn of_word(context: &Context, SetAction { word, choice }: SetAction) -> Resu
 pub fn all(context: &Context, state: Option<Switch>) -> Result<()> {
     let (mut vocabulary, home) = (context.vocabulary()?, Home::of_user()?);
     if let Some(state) = state {
+        // First, since a running program looks at the pause when the vocabulary is saved.
+        home.set_paused(&vocabulary, home.is_paused(&vocabulary) && !state.is_on())?;
         vocabulary.switch_actions(state.is_on())?;
     }
     let words: Vec<&Word> = vocabulary.words().iter().filter(|word| word.binding.is_some()).collect();
@@ -118,11 +122,14 @@ fn print(context: &Context, home: &Home, vocabulary: &Vocabulary, word: &Word) -
     )
 }
 
-/// Where the approvals are, if `listen` is to act. Says what would keep an action from working.
-pub fn home_for(listen: &Listen, vocabulary: &Vocabulary) -> Option<Home> {
-    let home = Home::of_user().ok().filter(|_| listen.acts())?;
+/// Where the approvals are, for `listen` to act. Says what would keep an action from working.
+pub fn home_for(vocabulary: &Vocabulary) -> Option<Home> {
+    let home = Home::of_user().ok()?;
     mention_unapproved(vocabulary);
     warn_of_desktop(vocabulary);
+    if home.is_paused(vocabulary) {
+        note("a word has paused listening; say the one that resumes, or run `warpword actions on`");
+    }
     Some(home)
 }
 
@@ -139,5 +146,5 @@ pub fn mention_unapproved(vocabulary: &Vocabulary) {
 fn warn_of_desktop(vocabulary: &Vocabulary) {
     let needed =
         vocabulary.words().iter().flat_map(|word| &word.binding).any(|binding| binding.action.is_input());
-    performer::desktop_warning().filter(|_| needed).into_iter().for_each(note);
+    outputs::desktop_warning().filter(|_| needed).into_iter().for_each(note);
 }

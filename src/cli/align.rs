@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::algorithms::dtw::{Alignment, Distance, End, Rule, Window};
+use crate::analysis::plot::{AlignmentPicture, Look, Side};
+use crate::front_end::HOP_SAMPLES;
+use crate::store::audio_file::AudioReader;
+use crate::store::series_file;
+use crate::{Frames, Method};
 use anyhow::{Context as _, Result, bail};
 use clap::Args;
 use serde_json::json;
-use warpword::audio::AudioReader;
-use warpword::dtw::{Alignment, Distance, End, Rule, Window};
-use warpword::features::HOP_SAMPLES;
-use warpword::plot::{AlignmentPicture, Look, Side};
-use warpword::{Frames, Method, table};
 
-use super::Context;
-use super::eval::columns;
+use super::choices;
+use super::context::Context;
+use super::report::columns;
 
 /// More than a person reads; `--plot` writes any number of cells as CSV.
 const MOST_TABLE_CELLS: usize = 200 * 200;
@@ -24,7 +26,7 @@ pub struct Align {
     pub a: PathBuf,
     pub b: PathBuf,
     /// The cost of pairing two frames [default: cosine for sound, euclidean for numbers]
-    #[arg(long, value_enum, value_name = "NAME")]
+    #[arg(long, value_parser = choices::distance(), value_name = "NAME")]
     pub distance: Option<Distance>,
     /// Let B begin anywhere in A
     #[arg(long)]
@@ -129,9 +131,9 @@ enum Input {
 impl Input {
     fn read(path: &Path) -> Result<Self> {
         let name = || path.display().to_string();
-        let bytes = warpword::read_file(path, LARGEST_FILE_BYTES).with_context(name)?;
-        if let Some(text) = table::text_in(&bytes) {
-            return Ok(Self::Numbers(table::parse(&text).with_context(name)?));
+        let bytes = crate::store::files::read(path, LARGEST_FILE_BYTES).with_context(name)?;
+        if let Some(text) = series_file::text_in(&bytes) {
+            return Ok(Self::Numbers(series_file::parse(&text).with_context(name)?));
         }
         Ok(Self::Sound(AudioReader::from_bytes(path, bytes)?.read_all()?))
     }

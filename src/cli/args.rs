@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
-use warpword::vocabulary::Sensitivity;
+use crate::recognizer::Sensitivity;
+use clap::{Parser, Subcommand};
 
 use super::actions::{SetAction, Switch};
 use super::align::Align;
 use super::eval::Eval;
+use super::listen::Listen;
 use super::method::MethodOptions;
-use super::recognize::{Listen, Recognize};
+use super::recognize::Recognize;
+use super::teach::Add;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,40 +104,6 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
     Manual { folder: PathBuf },
-}
-
-#[derive(Args)]
-pub struct Raw {
-    /// Standard input is raw mono PCM (signed, 16 bits, little-endian) at this rate, not a file
-    #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(u32).range(4_000..=768_000))]
-    pub rate: Option<u32>,
-}
-
-#[derive(Args)]
-pub struct Add {
-    /// Any text, in any language
-    pub word: String,
-    /// A file for each take; - is standard input [default: record the takes]
-    #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// This is a sound to ignore: whatever is most like it is rejected
-    #[arg(long)]
-    pub ignore: bool,
-    /// Keep each file as one take, even if it holds the word three times or more
-    #[arg(long)]
-    pub whole: bool,
-    /// How many takes to record
-    #[arg(long, default_value_t = 3, conflicts_with = "files", value_parser = clap::value_parser!(u16).range(1..))]
-    pub takes: u16,
-    /// The silence that ends a recorded take; raise it if you pause inside words
-    #[arg(long, value_name = "MS", default_value_t = 600, conflicts_with = "files")]
-    #[arg(value_parser = clap::value_parser!(u16).range(400..=3000))]
-    pub pause: u16,
-    /// The microphone, by the name or id that `devices` shows
-    #[arg(long, conflicts_with = "files")]
-    pub device: Option<String>,
-    #[command(flatten)]
-    pub raw: Raw,
 }
 
 fn sensitivity(text: &str) -> anyhow::Result<Sensitivity> {

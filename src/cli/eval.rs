@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use crate::algorithms::text::counted;
+use crate::analysis::evaluate::{Confusion, Evaluation, Outcome};
+use crate::analysis::plot;
+use crate::store::import::labelled_files;
 use anyhow::{Result, bail};
 use serde_json::json;
-use unicode_width::UnicodeWidthStr;
-use warpword::evaluate::{Confusion, Evaluation, Outcome};
-use warpword::import::labelled_files;
-use warpword::plot;
 
-use super::recognize::describe;
-use super::{Context, counted, showing_progress};
+use super::context::Context;
+use super::progress::showing_progress;
+use super::report::{columns, describe};
 
 const OUTCOMES: [(Outcome, &str, &str); 5] = [
     (Outcome::Right, "right", "recognized"),
@@ -87,7 +88,7 @@ pub fn run(context: &Context, args: &Eval) -> Result<()> {
         text.extend(table(&confusion));
     }
     text.extend(mistakes().next().map(|_| "\nWent wrong:".to_owned()));
-    text.extend(mistakes().map(|trial| format!("  {}: {}", trial.name, describe(&trial.recognition))));
+    text.extend(mistakes().map(|trial| format!("  {}: {}", trial.name, describe(&trial.recognition, None))));
     context.print(line, text.join("\n"))
 }
 
@@ -100,12 +101,4 @@ fn table(confusion: &Confusion) -> Vec<String> {
         rows.push([label.clone()].into_iter().chain(cells).collect());
     }
     columns(&rows)
-}
-
-/// Lines with the cells of equally long rows one under another, flush right.
-pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
-    let widths: Vec<usize> =
-        (0..rows[0].len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect();
-    let padded = |(cell, width): (&String, &usize)| " ".repeat(width + 2 - cell.width()) + cell;
-    rows.iter().map(|row| row.iter().zip(&widths).map(padded).collect()).collect()
 }

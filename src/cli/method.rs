@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::algorithms::dtw::{Distance, StepPattern, Window};
+use crate::recognizer::Matcher;
+use crate::recognizer::methods::phrase_list;
+use crate::{Features, Method};
 use anyhow::{Context as _, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use warpword::dtw::{Distance, StepPattern, Window};
-use warpword::recognizer::Matcher;
-use warpword::{Features, Method, connected};
+
+use super::choices;
 
 const HEADING: &str = "Method";
 const LARGEST_PHRASE_FILE_BYTES: u64 = 4 << 20;
@@ -15,7 +17,7 @@ const LARGEST_PHRASE_FILE_BYTES: u64 = 4 << 20;
 #[derive(clap::Args)]
 pub struct MethodOptions {
     /// What frames are compared by
-    #[arg(long, global = true, value_enum, default_value_t, display_order = 103)]
+    #[arg(long, global = true, value_parser = choices::features(), default_value_t, display_order = 103)]
     features: Features,
     /// Hear several words said without pauses, such as a telephone number
     #[arg(long, global = true, display_order = 104)]
@@ -24,25 +26,24 @@ pub struct MethodOptions {
     #[arg(long, global = true, value_name = "FILE", help_heading = HEADING, hide_short_help = true)]
     phrases: Option<PathBuf>,
     /// What stands for a word
-    #[arg(long, global = true, value_enum, default_value_t, help_heading = HEADING, hide_short_help = true)]
+    #[arg(long, global = true, default_value_t, help_heading = HEADING, hide_short_help = true)]
+    #[arg(value_parser = choices::matcher())]
     matcher: Matcher,
     /// The moves that a warping path may make
     #[arg(long, global = true, value_name = "NAME", default_value_t = Method::default().step)]
-    #[arg(value_parser = step_pattern(), help_heading = HEADING, hide_short_help = true)]
+    #[arg(value_parser = choices::step_pattern(), help_heading = HEADING, hide_short_help = true)]
     step: &'static StepPattern,
     /// Keep the path within this many frames of the window's middle
     #[arg(long, global = true, value_name = "FRAMES", help_heading = HEADING, hide_short_help = true)]
     band: Option<usize>,
     /// The cells that the path may visit
-    #[arg(long, global = true, value_enum, default_value_t, help_heading = HEADING, hide_short_help = true)]
+    #[arg(long, global = true, default_value_t, help_heading = HEADING, hide_short_help = true)]
+    #[arg(value_parser = choices::window())]
     window: Window,
     /// The cost of pairing two frames [default: cosine]
-    #[arg(long, global = true, value_enum, value_name = "NAME", help_heading = HEADING, hide_short_help = true)]
+    #[arg(long, global = true, value_name = "NAME", help_heading = HEADING, hide_short_help = true)]
+    #[arg(value_parser = choices::distance())]
     distance: Option<Distance>,
-}
-
-fn step_pattern() -> impl TypedValueParser<Value = &'static StepPattern> {
-    PossibleValuesParser::new(StepPattern::ALL.map(|pattern| pattern.name)).try_map(|name| name.parse())
 }
 
 impl MethodOptions {
@@ -75,8 +76,8 @@ impl MethodOptions {
 }
 
 fn read_phrases(path: &Path) -> Result<Vec<String>> {
-    let bytes = warpword::read_file(path, LARGEST_PHRASE_FILE_BYTES)?;
-    let phrases = connected::phrase_list(str::from_utf8(&bytes).ok().context("it is not UTF-8 text")?)?;
+    let bytes = crate::store::files::read(path, LARGEST_PHRASE_FILE_BYTES)?;
+    let phrases = phrase_list(str::from_utf8(&bytes).ok().context("it is not UTF-8 text")?)?;
     ensure!(!phrases.is_empty(), "it holds no phrase");
     Ok(phrases)
 }

@@ -5,25 +5,29 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use crate::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
-use warpword::Progress;
 
 const TICK_EVERY: Duration = Duration::from_millis(300);
 
-/// The bar is drawn on standard error, if that is a terminal.
 pub fn showing_progress<T>(title: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
+    let progress = Progress::default();
+    showing(title, &progress, || work(&progress))
+}
+
+/// The bar is drawn on standard error, if that is a terminal.
+pub fn showing<T>(title: &'static str, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
-        return work(progress);
+        return work();
     }
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is sound");
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
     let bar = ProgressBar::no_length().with_style(style).with_message(title);
     let draw = || {
         let (done, total) = progress.steps();
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     };
-    let outcome = meanwhile(draw, || work(progress));
+    let outcome = meanwhile(draw, work);
     bar.finish_and_clear();
     outcome
 }

@@ -1,79 +1,11 @@
 //! The commands that show or change a vocabulary.
 
-use std::path::Path;
-
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use serde_json::json;
-use warpword::import::Import;
-use warpword::recognizer::Template;
-use warpword::vocabulary::{Imported, Sensitivity, label};
-use warpword::{Error, Vocabulary, text};
 
-use super::args::Add;
-use super::progress::meanwhile;
-use super::stop::Stop;
-use super::{Context, actions, counted, note, open_audio, showing_progress};
-
-pub fn add(context: &Context, add: &Add) -> Result<()> {
-    let (mut vocabulary, word) = (context.vocabulary_to_add_to()?, label::checked(&add.word)?);
-    mention_soundalike(&vocabulary, &word);
-    let (import, mut imported) = (Import { ignored: add.ignore, whole: add.whole }, Imported::default());
-    for file in &add.files {
-        import.one(&mut vocabulary, &word, open_audio(file, &add.raw), &mut imported)?;
-    }
-    // Making the templates now finds takes without speech, and lets the next command start at once.
-    for (number, &take) in (1..).zip(vocabulary.word(&word).map_or(&[][..], |word| &word.takes)) {
-        match Template::load(&vocabulary, take, context.method.features) {
-            Ok(Some(_)) => {}
-            Ok(None) => note(Error::NoSpeechInTake { word: word.clone(), number }),
-            Err(error) => note(error),
-        }
-    }
-    report(context, &imported)
-}
-
-pub fn import(context: &Context, source: &Path, whole: bool) -> Result<()> {
-    let mut vocabulary = context.vocabulary_to_add_to()?;
-    let import = Import { ignored: false, whole };
-    let imported =
-        showing_progress("Importing", |progress| import.source(&mut vocabulary, source, progress))?;
-    actions::mention_unapproved(&vocabulary);
-    // For its templates, as in `add`.
-    context.recognizer_of(vocabulary);
-    report(context, &imported)
-}
-
-pub fn export(context: &Context, file: &Path) -> Result<()> {
-    let (vocabulary, stop) = (context.vocabulary()?, Stop::on_signals()?);
-    let lost = showing_progress("Exporting", |progress| {
-        // Being killed would leave the unfinished file behind.
-        let heed = || {
-            if stop.is_asked() {
-                progress.cancel();
-            }
-        };
-        let lost = meanwhile(heed, || vocabulary.export(file, progress))?;
-        ensure!(!progress.is_cancelled(), "the export was stopped");
-        Ok(lost)
-    })?;
-    lost.iter().for_each(|error| context.fail(error));
-    let takes = vocabulary.take_count() - lost.len();
-    context.print(json!({"exported": takes}), format_args!("Exported {}.", counted(takes, "take")))
-}
-
-fn report(context: &Context, imported: &Imported) -> Result<()> {
-    let Imported { added, repeated, refused } = imported;
-    refused.iter().for_each(|error| context.fail(error));
-    let repeats = if *repeated > 0 {
-        format!("; left out {}", counted(*repeated, "repeated recording"))
-    } else {
-        String::new()
-    };
-    context.print(
-        json!({"added": added, "repeated": repeated, "refused": refused.len()}),
-        format_args!("Added {}{repeats}.", counted(*added, "take")),
-    )
-}
+use super::context::{Context, note};
+use crate::algorithms::text::{self, counted};
+use crate::{Error, Sensitivity};
 
 /// What to add to the message about a word that the vocabulary does not have.
 pub fn hint(context: &Context, error: &anyhow::Error) -> String {
@@ -81,20 +13,10 @@ pub fn hint(context: &Context, error: &anyhow::Error) -> String {
     context.vocabulary().map(|vocabulary| text::suggestion(typed, vocabulary.labels())).unwrap_or_default()
 }
 
-pub fn mention_soundalike(vocabulary: &Vocabulary, word: &str) {
-    if let Some(other) =
-        text::sounds_like(word, vocabulary.labels()).filter(|_| vocabulary.word(word).is_err())
-    {
-        super::note(format_args!("“{word}” may sound like “{other}”, and the two could be confused"));
-    }
-}
-
 pub fn list(context: &Context, search: &str) -> Result<()> {
     let vocabulary = context.vocabulary()?;
     if vocabulary.words().is_empty() {
-        super::note(
-            "there are no words yet; teach one with `warpword add WORD`, or see `warpword list --starter`",
-        );
+        note("there are no words yet; teach one with `warpword add WORD`, or see `warpword list --starter`");
     }
     for label in text::search(search, vocabulary.labels()) {
         let word = vocabulary.word(label)?;

@@ -5,8 +5,8 @@ use eframe::egui::{Align, Key, KeyboardShortcut, Label, Layout, Modifiers, RichT
 use super::model::{Model, Tab};
 use super::text::visual;
 use super::{style, widgets};
-use crate::engine::InputStatus;
-use crate::performer::Attitude;
+use crate::dialogue::ListeningState;
+use crate::live::InputStatus;
 
 pub const LISTEN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::L);
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
@@ -49,7 +49,7 @@ pub fn status(ui: &mut Ui, model: &mut Model) {
 fn news(ui: &mut Ui, model: &mut Model) {
     let typing = ui.ctx().text_edit_focused() || widgets::dialog_is_open(ui);
     let mut undo = !typing && ui.input_mut(|input| input.consume_shortcut(&UNDO));
-    if let Some((doing, Some(task))) = model.chores.last() {
+    if let Some((doing, Some(task))) = model.jobs.last() {
         ui.label(format!("{doing}…"));
         widgets::progress(ui, task.progress.steps());
         if ui.button("Cancel").clicked() {
@@ -85,15 +85,15 @@ fn action_switch(ui: &mut Ui, model: &Model) {
 
 fn state(ui: &mut Ui, model: &Model) {
     let (live, waiting) = (ui.visuals().error_fg_color, ui.visuals().warn_fg_color);
-    let (text, colour) = match model.status.attitude {
+    let (text, colour) = match model.status.state {
         _ if model.lesson.is_none() && !model.is_listening() => {
             ("Not listening", ui.visuals().weak_text_color())
         }
         _ if !matches!(model.input, InputStatus::Open(_)) => ("No microphone", waiting),
         _ if model.lesson.is_some() => ("Recording", live),
-        Attitude::Ready => ("Listening", live),
-        Attitude::Paused => ("Paused by a word", waiting),
-        Attitude::WaitingForAttention => ("Awaiting attention word", waiting),
+        ListeningState::Ready => ("Listening", live),
+        ListeningState::Paused => ("Paused by a word", waiting),
+        ListeningState::WaitingForAttention => ("Awaiting attention word", waiting),
     };
     let label = ui.colored_label(colour, text).rect;
     ui.painter().circle_filled(label.left_center() - vec2(11.0, 0.0), 5.0, colour);

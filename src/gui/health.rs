@@ -14,9 +14,9 @@ use super::model::{Model, Tab};
 use super::task::Task;
 use super::text::{brief, counted, visual};
 use super::{style, widgets};
-use crate::evaluate::{Confusion, Evaluation, Outcome, Trial};
-use crate::plot::cell_colour;
-use crate::review::{self, Advice};
+use crate::analysis::evaluate::{Confusion, Evaluation, Outcome, Trial};
+use crate::analysis::plot::cell_colour;
+use crate::analysis::review::{self, Advice};
 use crate::{Progress, Recognizer};
 
 const MOST_WORDS_MAPPED: usize = 30;
@@ -121,7 +121,7 @@ fn summary(ui: &mut Ui, report: &Report, recognizer: &Recognizer) {
     let evaluation = &report.evaluation;
     let percent = (100.0 * evaluation.accuracy().unwrap_or(0.0)).floor();
     ui.label(RichText::new(format!("{percent} % right")).size(38.0).color(style::bright_accent(ui)));
-    let whose = if recognizer.vocabulary().is_starter() { " of the starter vocabulary" } else { "" };
+    let whose = if recognizer.is_starter() { " of the starter vocabulary" } else { "" };
     ui.label(format!(
         "Of {}{whose}, each tested against the others, {} rejected and {} taken for another word.",
         counted(evaluation.trials.len(), "take"),

@@ -5,8 +5,10 @@ use eframe::egui::{ComboBox, Panel, Ui, vec2};
 use super::model::Model;
 use super::task::Task;
 use super::{style, widgets};
-use crate::device::{self, Input};
-use crate::engine::{Ailment, Command, InputStatus, QUIETEST_DB};
+use crate::live::InputStatus;
+use crate::live::device::{self, Input};
+use crate::live::engine::Command;
+use crate::live::session::{MicrophoneProblem, QUIETEST_DB};
 
 #[derive(Default)]
 pub struct MicrophoneBar {
@@ -18,7 +20,7 @@ pub struct MicrophoneBar {
 impl MicrophoneBar {
     /// Lays out from right to left.
     pub fn ui(&mut self, ui: &mut Ui, model: &mut Model) {
-        let clipping = model.status.ailment == Some(Ailment::Clipping);
+        let clipping = model.status.problem == Some(MicrophoneProblem::Clipping);
         let colour = if clipping { style::RECORDING } else { style::bright_accent(ui) };
         widgets::meter(ui, vec2(96.0, 10.0), 1.0 - model.status.peak_db / QUIETEST_DB, colour, "Input level")
             .on_hover_text("The microphone's level. Speech should reach past the middle.");
@@ -54,14 +56,14 @@ impl MicrophoneBar {
 }
 
 pub fn warning(ui: &mut Ui, model: &Model) {
-    let (text, colour) = match (&model.input, model.status.ailment) {
+    let (text, colour) = match (&model.input, model.status.problem) {
         (InputStatus::Failed(cause), _) => (
             format!(
                 "No microphone is working. Plug one in or choose another, and it is used at once. ({cause})"
             ),
             ui.visuals().error_fg_color,
         ),
-        (_, Some(ailment)) => (ailment.to_string(), ui.visuals().warn_fg_color),
+        (_, Some(problem)) => (problem.to_string(), ui.visuals().warn_fg_color),
         _ => return,
     };
     Panel::bottom("microphone").frame(style::bar(ui)).show(ui, |ui| ui.colored_label(colour, text));

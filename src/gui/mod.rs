@@ -28,15 +28,17 @@ use self::model::{Model, Settings, Tab};
 use self::preferences::Preferences;
 use self::recognize::RecognizeView;
 use self::vocabulary::VocabularyView;
-use crate::device::Devices;
-use crate::engine::SoundSystem;
-use crate::{Error, Home, Method, Result, Vocabulary};
+use crate::live::SoundSystem;
+use crate::live::device::Devices;
+use crate::store::Home;
+use crate::{Error, Method, Result, Vocabulary};
 
 const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(900.0, 600.0);
 
 /// Opens the window, and returns when it is closed. Without a vocabulary or a method, those of last
 /// time are used. A vocabulary's error is shown in the window, then returned.
-pub fn run(home: Home, named: Option<Result<Vocabulary>>, method: Option<Method>) -> Result<()> {
+pub fn run(named: Option<Result<Vocabulary>>, method: Option<Method>) -> Result<()> {
+    let home = Home::of_user()?;
     let settings: Settings = home.settings();
     let (vocabulary, lost) = match (named, settings.vocabulary.map(Vocabulary::open)) {
         (Some(named), _) => (named, None),

@@ -2,7 +2,7 @@
 
 use unicode_bidi::{BidiClass, ParagraphBidiInfo, bidi_class};
 
-pub use crate::text::counted;
+pub use crate::algorithms::text::counted;
 
 /// egui draws each Arabic or Hebrew word from right to left, but sets the words themselves from
 /// left to right. This puts them in the order in which they must stand.

@@ -10,8 +10,8 @@ use eframe::egui::{
 
 use super::style;
 use super::text::visual;
-use crate::plot::Image;
-use crate::vocabulary::{Sensitivity, label};
+use crate::analysis::plot::Image;
+use crate::recognizer::{Sensitivity, label};
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 

@@ -1,19 +1,20 @@
 //! What the recognizer answers.
 
+use std::fmt::Debug;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::model::{self, Model};
-use super::strings::{self, Part};
-use super::warping::Warping;
+use super::utterance::Utterance;
 use super::{Evidence, RULE, Rejection, Template};
-use crate::dtw::{self, Alignment, Distance};
-use crate::utterance::Utterance;
+use crate::Frames;
+use crate::algorithms::dtw::{self, Alignment, Distance};
 
 /// A word, or a string of connected words with spaces between, and how well it matched.
 #[derive(Clone, Debug)]
 pub struct Candidate {
+    /// The label.
     pub word: String,
     /// Made of the distances of its nearest few takes.
     pub distance: f32,
@@ -21,24 +22,55 @@ pub struct Candidate {
     pub template: Arc<Template>,
     /// The distance of the alignment with that take, or with the model or the string.
     pub take_distance: f32,
-    pub(crate) basis: Basis,
+    pub(crate) aligner: Arc<dyn Aligner>,
 }
 
-/// What a candidate was scored against, and how.
-#[derive(Clone, Debug)]
-pub(crate) enum Basis {
-    Usual,
-    /// With the take's number there.
-    Warping(Arc<Warping>, usize),
-    Model(Arc<Model>),
-    String(Vec<Part>),
+/// Works out, when someone wants to see it, the alignment by which a candidate was scored.
+pub trait Aligner: Debug + Send + Sync {
+    fn align(&self, utterance: &Utterance) -> Option<Alignment>;
+    /// What the alignment's columns stand for, from first to last.
+    fn references(&self) -> Vec<Reference>;
+    /// For connected words, each reference's word and the utterance's frames that it takes up.
+    fn words(&self) -> Vec<(String, Range<usize>)> {
+        Vec::new()
+    }
+}
+
+/// What an utterance, or one word of it, was aligned with.
+pub enum Reference {
+    /// These frames of a take.
+    Take(Arc<Template>, Range<usize>),
+    /// The mean of each state of a model.
+    States(Frames),
+}
+
+impl Reference {
+    pub fn whole_take(template: &Arc<Template>) -> Self {
+        Self::Take(template.clone(), 0..template.frames.len())
+    }
+}
+
+#[derive(Debug)]
+pub struct NearestTake(pub Arc<Template>);
+
+impl Aligner for NearestTake {
+    fn align(&self, utterance: &Utterance) -> Option<Alignment> {
+        dtw::align(&utterance.series, &self.0.series(), Distance::UnitCosine, &RULE).ok()?
+    }
+
+    fn references(&self) -> Vec<Reference> {
+        vec![Reference::whole_take(&self.0)]
+    }
 }
 
 /// One of several connected words. Times are seconds into the stream or the recording.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TimedWord {
+    /// The label.
     pub word: String,
+    /// Where it begins.
     pub start: f64,
+    /// Where it ends.
     pub end: f64,
 }
 
@@ -49,9 +81,11 @@ pub struct Recognition {
     pub candidates: Vec<Candidate>,
     /// The probability that the best candidate is what was said, whether or not it was accepted.
     pub confidence: f64,
+    /// None if the best candidate was accepted.
     pub rejection: Option<Rejection>,
     /// What the confidence was worked out from.
     pub evidence: Option<Evidence>,
+    /// The sound that was matched, and its vectors.
     pub utterance: Option<Arc<Utterance>>,
     /// The best string's words, accepted or not. Empty unless the method is for connected words.
     pub words: Vec<TimedWord>,
@@ -85,25 +119,18 @@ impl Recognition {
         (100.0 * self.confidence).round().min(99.0) as u8
     }
 
+    /// The nearest word, accepted or not.
     pub fn best(&self) -> Option<&Candidate> {
         self.candidates.first()
     }
 
     /// How many frames of speech were heard.
-    pub(crate) fn mass(&self) -> f32 {
-        self.evidence.map_or(0.0, |evidence| evidence.mass)
+    pub(crate) fn speech_frames(&self) -> f32 {
+        self.evidence.map_or(0.0, |evidence| evidence.speech_frames)
     }
 
     /// The alignment by which one of the candidates was scored.
     pub fn alignment(&self, candidate: &Candidate) -> Option<Alignment> {
-        let heard = self.utterance.as_ref()?;
-        match &candidate.basis {
-            Basis::Usual => {
-                dtw::align(&heard.series, candidate.template.series(), Distance::UnitCosine, &RULE).ok()?
-            }
-            Basis::Warping(warping, take) => warping.align(&warping.query(heard), *take),
-            Basis::Model(model) => model.align(&model::observations(&heard.series), heard.series.mass()),
-            Basis::String(parts) => strings::align(parts, heard, candidate.take_distance),
-        }
+        candidate.aligner.align(self.utterance.as_ref()?)
     }
 }

@@ -6,24 +6,30 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Rejection {
+    /// No word has a take that can be used.
     NoWords,
+    /// The sound holds no speech.
     NothingHeard,
+    /// A poor match, and very quiet.
     TooQuiet,
+    /// A poor match, and clipped.
     Clipped,
+    /// A poor match, in much noise.
     Drowned,
+    /// Far longer than the nearest word's takes.
     TooLong,
+    /// A fair match, but next to running speech.
     AmidTalk,
+    /// A poor match, for no cause that can be told.
     Unlike,
     /// The warping rule, the models or the list of phrases allow no path to any word.
     NoPath,
+    /// About as near to these two words.
     Between(String, String),
     /// It was most like this sound to ignore.
     Ignored(String),
+    /// Nearest to this word, which is switched off.
     SwitchedOff(String),
-    /// It was recognized while a word had paused listening.
-    Paused,
-    /// It was recognized, but the attention word had not come first.
-    NoAttention,
 }
 
 impl Rejection {
@@ -42,8 +48,6 @@ impl Rejection {
             Self::Between(..) => "between-words",
             Self::Ignored(_) => "ignored-sound",
             Self::SwitchedOff(_) => "switched-off",
-            Self::Paused => "paused",
-            Self::NoAttention => "no-attention",
         }
     }
 }
@@ -63,8 +67,6 @@ impl fmt::Display for Rejection {
             Self::Between(first, second) => write!(f, "between “{first}” and “{second}”"),
             Self::Ignored(sound) => write!(f, "like “{sound}”, which is ignored"),
             Self::SwitchedOff(word) => write!(f, "like “{word}”, which is switched off"),
-            Self::Paused => write!(f, "listening is paused"),
-            Self::NoAttention => write!(f, "the attention word must come first"),
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Template;
-use super::sketch::{MOST_TAKES_MATCHED_IN_FULL, shortlist, sketch_of};
-use crate::dtw::{Bank, Fit, Rule, Series, Window, step};
-use crate::features::{self, Features};
-use crate::utterance::Utterance;
+use super::sketch::{shortlist, sketch_of};
+use super::{Detail, Lexicon, Template};
+use crate::algorithms::dtw::{Bank, Fit, Rule, Series, Window, step};
+use crate::front_end::{self, Features};
+use crate::recognizer::utterance::Utterance;
 
 /// What a frame of speech costs when no part of the take explains it.
 pub const SKIP_COST: f32 = 0.9;
@@ -48,7 +48,7 @@ impl Voices {
         Some(match self {
             // Only the nearest few count, so that more takes never count against a word.
             Self::One => (nearest + mean(3)) / 2.0,
-            // Being near one stranger is chance; being near most of them is not.
+            // Another word can be near one stranger's take by chance, but seldom near most of them.
             Self::Several => mean(3.max(distances.len() * 2 / 3)),
         })
     }
@@ -61,8 +61,8 @@ pub struct Score {
     pub nearest_take: usize,
 }
 
-/// An utterance against every take.
-pub struct Hearing {
+/// How well an utterance fits every take and every word.
+pub struct Ranking {
     /// As it was matched.
     pub utterance: Utterance,
     pub fits: Vec<Fit>,
@@ -80,35 +80,33 @@ pub struct Scorer {
     words: Vec<Range<usize>>,
     /// Of the takes or, if they are very many, of their sketches.
     bank: Bank,
-    /// For each word, worked out when it first wins.
-    spreads: Vec<OnceLock<Option<f32>>>,
+    is_sketched: bool,
+    /// For each word, worked out when it is first needed: as one voice, and as several.
+    spreads: Vec<[OnceLock<Option<f32>>; 2]>,
 }
 
 impl Scorer {
-    /// Where the voices are not known, the takes tell.
-    pub fn new(takes_by_word: Vec<Vec<Arc<Template>>>, features: Features, voices: Option<Voices>) -> Self {
-        let (mut templates, mut words) = (Vec::new(), Vec::new());
-        for takes in takes_by_word {
-            words.push(templates.len()..templates.len() + takes.len());
-            templates.extend(takes);
+    pub fn new(lexicon: &Lexicon, features: Features) -> Self {
+        let (mut templates, mut words) = (Vec::<Arc<Template>>::new(), Vec::new());
+        for word in &lexicon.words {
+            words.push(templates.len()..templates.len() + word.templates.len());
+            templates.extend_from_slice(&word.templates);
         }
         let mut scorer = Self {
             features,
             voices: Voices::One,
-            bank: match templates.len() > MOST_TAKES_MATCHED_IN_FULL {
-                true => bank_of(templates.iter().map(|template| &template.sketch)),
-                false => bank_of(templates.iter().map(|template| template.series())),
-            },
-            spreads: vec![OnceLock::new(); words.len()],
+            bank: bank_of(templates.iter().map(|template| template.in_memory.clone())),
+            is_sketched: templates.iter().any(|template| template.detail != Detail::Whole),
+            spreads: vec![Default::default(); words.len()],
             templates,
             words,
         };
-        scorer.voices = voices.unwrap_or_else(|| scorer.guess_voices());
+        scorer.voices = if lexicon.is_synthetic { Voices::Several } else { scorer.guess_voices() };
         scorer
     }
 
     fn guess_voices(&self) -> Voices {
-        let spreads = (0..self.words.len()).filter_map(|word| self.spread_without(word, None));
+        let spreads = (0..self.words.len()).filter_map(|word| self.spread(word, None));
         let several = self.features == Features::Learned
             && median(spreads.take(WORDS_FOR_VOICES)).is_some_and(|spread| spread > SEVERAL_VOICES_SPREAD);
         if several { Voices::Several } else { Voices::One }
@@ -129,25 +127,25 @@ impl Scorer {
     /// An utterance's series as it is matched against these takes.
     pub fn query(&self, mut series: Series) -> Series {
         if (self.features, self.voices) == (Features::Learned, Voices::Several) {
-            features::discount_voice(&mut series);
+            front_end::discount_voice(&mut series);
         }
         series
     }
 
     /// None if there is no take to match.
-    pub fn hear(&self, mut utterance: Utterance, left_out: Option<usize>) -> Option<Hearing> {
+    pub fn score(&self, mut utterance: Utterance, left_out: Option<usize>) -> Option<Ranking> {
         utterance.series = self.query(utterance.series);
         let mut fits = self.fit(&utterance.series);
         if let Some(take) = left_out {
             fits[take] = Fit::NONE;
         }
         let scores = self.rank(&fits);
-        (!scores.is_empty()).then_some(Hearing { utterance, fits, scores, left_out })
+        (!scores.is_empty()).then_some(Ranking { utterance, fits, scores, left_out })
     }
 
     /// A fit for each take: exact, or else `Fit::NONE` for one whose sketch is far off.
     fn fit(&self, query: &Series) -> Vec<Fit> {
-        if self.templates.len() <= MOST_TAKES_MATCHED_IN_FULL {
+        if !self.is_sketched {
             return self.bank.fit(query);
         }
         let rough = self.bank.fit(&sketch_of(query));
@@ -176,7 +174,7 @@ impl Scorer {
     /// How far a word's takes lie from one another: the median of their distances to the rest.
     pub fn spread(&self, word: usize, left_out: Option<usize>) -> Option<f32> {
         match left_out {
-            None => *self.spreads[word].get_or_init(|| self.spread_without(word, None)),
+            None => *self.spreads[word][self.voices as usize].get_or_init(|| self.spread_without(word, None)),
             some => self.spread_without(word, some),
         }
     }
@@ -186,15 +184,16 @@ impl Scorer {
         takes.truncate(MOST_SIBLINGS);
         let bank = (takes.len() > 1).then(|| bank_of(takes.iter().map(|template| template.series())))?;
         median(takes.iter().enumerate().take(TAKES_FOR_SPREAD).filter_map(|(at, template)| {
-            let mut fits = bank.fit(&self.query(template.series().clone()));
+            let mut fits = bank.fit(&self.query(Series::clone(&template.series())));
             fits.remove(at);
             self.voices.word_distance(&fits)
         }))
     }
 }
 
-fn bank_of<'a>(series: impl Iterator<Item = &'a Series>) -> Bank {
-    Bank::new(&Vec::from_iter(series), SKIP_COST, WARP_COST)
+fn bank_of(series: impl Iterator<Item = Arc<Series>>) -> Bank {
+    let series: Vec<_> = series.collect();
+    Bank::new(&Vec::from_iter(series.iter().map(AsRef::as_ref)), SKIP_COST, WARP_COST)
 }
 
 fn median(values: impl Iterator<Item = f32>) -> Option<f32> {

@@ -2,17 +2,24 @@
 
 use std::ops::Range;
 
+use super::Detail;
 use crate::Frames;
-use crate::dtw::{Fit, Series};
-use crate::matrix::dot;
+use crate::algorithms::dtw::{Fit, Series};
+use crate::algorithms::kernels::dot;
+use crate::front_end::Features;
 
 /// Up to here every take is matched exactly, in a few milliseconds.
-pub const MOST_TAKES_MATCHED_IN_FULL: usize = 512;
+const MOST_TAKES_MATCHED_IN_FULL: usize = 512;
 const FRAMES_MERGED: usize = 6;
 const SHORTLIST_TAKES: usize = 96;
 /// Leaves room for the rivals that the confidence needs, however many takes the nearest word has.
 const TAKES_A_WORD: usize = 8;
 const NEAREST_BEGINNINGS: usize = 4;
+
+/// How much of each take to keep in memory, in a vocabulary of this many.
+pub fn detail_for(takes: usize, features: Features) -> Detail {
+    if takes > MOST_TAKES_MATCHED_IN_FULL { Detail::Sketch(features) } else { Detail::Whole }
+}
 
 /// The series with each few frames merged into one, which has their weight and their mean direction.
 pub fn sketch_of(series: &Series) -> Series {

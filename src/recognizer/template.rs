@@ -1,26 +1,40 @@
 //! Takes as the recognizer matches them.
 
+use std::fmt::Debug;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use super::cache::{self, Facts};
-use super::sketch::sketch_of;
+use super::Take;
 use crate::Result;
-use crate::dtw::Series;
-use crate::features::{Features, HOP_SAMPLES};
-use crate::utterance::Utterance;
-use crate::vocabulary::{Take, Vocabulary};
+use crate::algorithms::dtw::Series;
+use crate::front_end::{Features, HOP_SAMPLES};
 
+/// Gives what a template leaves out of memory.
+pub trait TakeSource: Debug + Send + Sync {
+    /// The untrimmed recording.
+    fn samples(&self, take: Take) -> Result<Vec<f32>>;
+    /// The vectors of the word in it.
+    fn series(&self, take: Take, features: Features) -> Option<Series>;
+}
+
+/// How much of a take is in memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// A sketch; the whole series, with these features, is read when it is needed.
+    Sketch(Features),
+}
+
+/// The frame vectors of the word in one take.
 #[derive(Debug)]
 pub struct Template {
-    pub take: Take,
+    pub(crate) take: Take,
     /// Where the word lies in the take's recording.
-    pub frames: Range<usize>,
-    pub(super) longest_pause_frames: usize,
-    pub(super) sketch: Series,
-    series: OnceLock<Series>,
-    /// Where the series is read from, if it was not at once.
-    source: Option<(Vocabulary, Features)>,
+    pub(crate) frames: Range<usize>,
+    pub(crate) longest_pause_frames: usize,
+    pub(crate) in_memory: Arc<Series>,
+    pub(crate) detail: Detail,
+    pub(crate) source: Arc<dyn TakeSource>,
 }
 
 impl PartialEq for Template {
@@ -30,94 +44,28 @@ impl PartialEq for Template {
 }
 
 impl Template {
-    /// From the cache, or else from the recording. None if no word can be heard in the take.
-    pub fn load(vocabulary: &Vocabulary, take: Take, features: Features) -> Result<Option<Self>> {
-        // A cached template must not hide that its recording is gone or damaged.
-        vocabulary.check_recording(take)?;
-        let whole =
-            |(facts, series)| Self::new(take, facts, sketch_of(&series), OnceLock::from(series), None);
-        Ok(read_or_make(vocabulary, take, features)?.map(whole))
+    /// The take that it was made from.
+    pub fn take(&self) -> Take {
+        self.take
     }
 
-    /// Like `load`, but reads only the sketch for now, and the recording only if its file has been touched.
-    pub(super) fn load_lazily(
-        vocabulary: &Vocabulary,
-        take: Take,
-        features: Features,
-    ) -> Result<Option<Self>> {
-        let (kind, file_stamp) = (format!("{features}-sketch"), vocabulary.file_stamp(take)?);
-        let decode = |bytes: Vec<u8>| cache::decode(&bytes, take, features);
-        let mut found = vocabulary
-            .read_cache(&kind, take)
-            .and_then(decode)
-            .filter(|(facts, _)| facts.file_stamp == file_stamp);
-        if found.is_none() {
-            vocabulary.check_recording(take)?;
-            let Some((facts, series)) = read_or_make(vocabulary, take, features)? else { return Ok(None) };
-            let bytes = cache::encode(take, features, Facts { file_stamp, ..facts }, &sketch_of(&series));
-            vocabulary.write_cache(&kind, take, &bytes);
-            found = decode(bytes);
-        }
-        Ok(found.map(|(facts, sketch)| {
-            Self::new(take, facts, sketch, OnceLock::new(), Some((vocabulary.clone(), features)))
-        }))
+    /// A vector and a weight for every 10 ms. If they can no longer be read, the sketch stands in.
+    pub fn series(&self) -> Arc<Series> {
+        let Detail::Sketch(features) = self.detail else { return self.in_memory.clone() };
+        self.source.series(self.take, features).map_or_else(|| self.in_memory.clone(), Arc::new)
     }
 
-    fn new(
-        take: Take,
-        facts: Facts,
-        sketch: Series,
-        series: OnceLock<Series>,
-        source: Option<(Vocabulary, Features)>,
-    ) -> Self {
-        let [first, count, pause] =
-            [facts.first_frame, facts.frame_count, facts.longest_pause_frames].map(|frames| frames as usize);
-        Self { take, frames: first..first + count, longest_pause_frames: pause, sketch, series, source }
+    pub(crate) fn speech_frames(&self) -> f32 {
+        self.in_memory.total_weight()
     }
 
-    /// For as long as neither its cache nor its recording can be read, its sketch stands in.
-    pub fn series(&self) -> &Series {
-        let read = || {
-            let (vocabulary, features) = self.source.as_ref()?;
-            let (_, series) = read_or_make(vocabulary, self.take, *features).ok()??;
-            Some(self.series.get_or_init(|| series))
-        };
-        self.series.get().or_else(read).unwrap_or(&self.sketch)
-    }
-
-    /// How many frames of speech it has.
-    pub fn mass(&self) -> f32 {
-        self.sketch.mass()
+    /// The word's samples, read from the take's recording.
+    pub(crate) fn samples(&self) -> Result<Vec<f32>> {
+        Ok(self.part_of(&self.source.samples(self.take)?).to_vec())
     }
 
     /// The word's samples, out of those of the whole take.
-    pub fn part_of<'a>(&self, recording: &'a [f32]) -> &'a [f32] {
+    pub(crate) fn part_of<'a>(&self, recording: &'a [f32]) -> &'a [f32] {
         recording.get(self.frames.start * HOP_SAMPLES..self.frames.end * HOP_SAMPLES).unwrap_or(recording)
     }
-}
-
-fn read_or_make(vocabulary: &Vocabulary, take: Take, features: Features) -> Result<Option<(Facts, Series)>> {
-    let kind = features.to_string();
-    if let Some(cached) =
-        vocabulary.read_cache(&kind, take).and_then(|bytes| cache::decode(&bytes, take, features))
-    {
-        return Ok(Some(cached));
-    }
-    let Some(Utterance { frames, series, .. }) =
-        Utterance::of_take(take, &vocabulary.samples(take)?, features)
-    else {
-        return Ok(None);
-    };
-    let longest_pause = series.weights.split(|&weight| weight > 0.1).map(<[f32]>::len).max().unwrap_or(0);
-    let [first_frame, frame_count, longest_pause_frames] =
-        [frames.start, series.weights.len(), longest_pause].map(|frames| frames as u32);
-    let bytes = cache::encode(
-        take,
-        features,
-        Facts { first_frame, frame_count, longest_pause_frames, file_stamp: 0 },
-        &series,
-    );
-    vocabulary.write_cache(&kind, take, &bytes);
-    // A fresh template passes through the stored form too, so both round alike.
-    Ok(cache::decode(&bytes, take, features))
 }

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
-use warpword::features::{FrontEnd, MelBank, mfcc};
-use warpword::{Features, features};
+use warpword::Features;
+use warpword::internal::{self, FrontEnd};
 
 use crate::speech::{said, with_hiss};
 
@@ -22,7 +22,7 @@ fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
 #[test]
 fn mfccs_agree_with_librosa() {
     let expected: Vec<Vec<f32>> = serde_json::from_str(include_str!("../fixtures/mfcc.json")).unwrap();
-    let found = mfcc(MelBank::default().push(&glide()).into_iter());
+    let found = warpword::audio::mfcc(&glide()).slice(0..48);
     assert_eq!(found.rows().step_by(6).count(), expected.len());
     found.rows().step_by(6).zip(&expected).for_each(|(found, expected)| assert_close(found, expected, 0.005));
 }
@@ -67,7 +67,7 @@ fn a_stream_cut_anywhere_gives_the_frames_of_the_whole() {
 fn vectors_depend_on_neither_gain_nor_offset() {
     let samples = with_hiss(&said("yes", 0), 0.002);
     let vectors = |samples: &[f32]| {
-        features::series(Features::Learned, &FrontEnd::frames_of(Features::Learned, samples)).frames
+        internal::series(Features::Learned, &FrontEnd::frames_of(Features::Learned, samples)).frames
     };
     let (plain, changed) =
         (vectors(&samples), vectors(&samples.iter().map(|sample| 0.1 * sample + 0.001).collect::<Vec<_>>()));

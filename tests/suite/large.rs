@@ -5,8 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 use warpword::audio::wav_bytes;
 use warpword::dtw::{Distance, align};
-use warpword::import::{Import, labelled_files};
-use warpword::recognizer::RULE;
+use warpword::internal::{Import, RULE, labelled_files};
 use warpword::{Features, Progress, Recognizer, Vocabulary};
 
 use crate::speech::{resampled, said};
@@ -36,7 +35,7 @@ fn sketches_find_the_take_that_matching_them_all_finds_and_hide_no_damage() {
         let (best, query) = (heard.best().unwrap(), &heard.utterance.as_ref().unwrap().series);
         assert_eq!((&best.word, heard.confidence), (&format!("{word} {voice}"), again.confidence));
         let distances =
-            fresh.templates().iter().map(|take| align(query, take.series(), Distance::UnitCosine, &RULE));
+            fresh.templates().iter().map(|take| align(query, &take.series(), Distance::UnitCosine, &RULE));
         let least = distances.map(|found| found.unwrap().unwrap().distance).fold(f32::INFINITY, f32::min);
         assert!((best.take_distance - least).abs() < 1e-4 && heard.candidates.len() < 100);
     }

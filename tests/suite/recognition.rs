@@ -1,22 +1,20 @@
 use std::sync::Arc;
 
-use warpword::evaluate::{Evaluation, Outcome};
-use warpword::recognizer::Rejection;
-use warpword::recorder::Recorder;
-use warpword::{Features, Heard, Listener, Recognizer, Recording, Vocabulary, audio};
+use warpword::internal::{Evaluation, Outcome, Recorder};
+use warpword::{Detection, Features, Listener, Recognizer, Recording, Rejection, Vocabulary, audio};
 
 use crate::speech::{recognizer_of, said, silence, take, with_hiss};
 
 const BOTH: [Features; 2] = [Features::Learned, Features::Mfcc];
 
-fn listen(recognizer: impl Into<Arc<Recognizer>>, samples: &[f32], piece: usize) -> Vec<Heard> {
+fn listen(recognizer: impl Into<Arc<Recognizer>>, samples: &[f32], piece: usize) -> Vec<Detection> {
     let mut listener = Listener::new(recognizer);
-    let mut heard: Vec<Heard> = samples.chunks(piece).flat_map(|piece| listener.push(piece)).collect();
+    let mut heard: Vec<Detection> = samples.chunks(piece).flat_map(|piece| listener.push(piece)).collect();
     heard.extend(listener.finish());
     heard
 }
 
-fn words(heard: &[Heard]) -> Vec<Option<&str>> {
+fn words(heard: &[Detection]) -> Vec<Option<&str>> {
     heard.iter().map(|heard| heard.recognition.word()).collect()
 }
 
@@ -98,9 +96,9 @@ fn a_stream_gives_one_timely_event_for_each_word_however_it_is_cut() {
         let recognizer = Arc::new(recognizer);
         let whole = listen(recognizer.clone(), &stream, usize::MAX);
         assert_eq!(words(&whole), [Some("left"), None, Some("7")], "{features}");
-        let end = 1.0 + audio::seconds_from_samples(take("left", 1).len());
+        let end = 1.0 + warpword::internal::seconds_from_samples(take("left", 1).len());
         assert!((whole[0].start - 1.0).abs() < 0.1 && (end..end + 0.4).contains(&whole[0].at), "{features}");
-        let summary = |heard: &[Heard]| {
+        let summary = |heard: &[Detection]| {
             heard.iter().map(|h| (h.start, h.end, h.at, h.recognition.confidence)).collect::<Vec<_>>()
         };
         assert_eq!(summary(&listen(recognizer, &stream, 137)), summary(&whole));
@@ -168,8 +166,8 @@ fn a_word_inside_running_speech_does_not_fire() {
 
 #[test]
 fn two_words_that_sound_the_same_are_a_reason_to_reject() {
-    let (recognizer, _folder) = recognizer_of(&["right"], Features::Learned);
-    let mut vocabulary = recognizer.vocabulary().clone();
+    let (recognizer, folder) = recognizer_of(&["right"], Features::Learned);
+    let mut vocabulary = Vocabulary::open(folder.path()).unwrap();
     for number in [0, 2, 4] {
         vocabulary.add("write", Recording::new(&take("right", number)).unwrap()).unwrap();
     }
@@ -179,15 +177,15 @@ fn two_words_that_sound_the_same_are_a_reason_to_reject() {
 
 #[test]
 fn sensitivity_and_ignored_sounds_decide_what_is_accepted() {
-    let (recognizer, _folder) = recognizer_of(&["no", "7"], Features::Learned);
-    let mut vocabulary = recognizer.vocabulary().clone();
+    let (recognizer, folder) = recognizer_of(&["no", "7"], Features::Learned);
+    let mut vocabulary = Vocabulary::open(folder.path()).unwrap();
     let hear = |vocabulary: &Vocabulary| recognizer.updated(vocabulary.clone()).recognize(&said("9", 3));
     assert_eq!(hear(&vocabulary).word(), None);
     vocabulary.set_sensitivity(1.0.try_into().unwrap()).unwrap();
     let nearest = hear(&vocabulary).word().unwrap().to_owned();
     vocabulary.set_word_sensitivity(&nearest, Some(0.5.try_into().unwrap())).unwrap();
     assert_eq!(hear(&vocabulary).word(), None);
-    vocabulary.add_ignored("nine", Recording::new(&said("9", 1)).unwrap()).unwrap();
+    vocabulary.add_take("nine", true, Recording::new(&said("9", 1)).unwrap()).unwrap();
     assert_eq!(hear(&vocabulary).rejection, Some(Rejection::Ignored("nine".into())));
 }
 
@@ -202,7 +200,7 @@ fn the_recorder_cuts_whole_takes_with_room_around_them() {
     assert!(
         takes[0].len() > word.len() + 8000 && takes[1].len() > word.len() + take("left", 1).len() + 12_000
     );
-    assert!(audio::peak(&takes[0][..3200]) < 0.002);
+    assert!(warpword::internal::peak(&takes[0][..3200]) < 0.002);
 }
 
 #[test]
@@ -226,8 +224,8 @@ fn a_word_taught_with_a_long_pause_is_waited_for_that_long() {
 
 #[test]
 fn leaving_one_out_finds_a_mislabelled_take() {
-    let (recognizer, _folder) = recognizer_of(&["left", "7"], Features::Learned);
-    let mut vocabulary = recognizer.vocabulary().clone();
+    let (recognizer, folder) = recognizer_of(&["left", "7"], Features::Learned);
+    let mut vocabulary = Vocabulary::open(folder.path()).unwrap();
     vocabulary.add("left", Recording::new(&take("7", 1)).unwrap()).unwrap();
     let evaluation = Evaluation::leaving_one_out(&recognizer.updated(vocabulary), &Default::default());
     let wrong: Vec<_> =

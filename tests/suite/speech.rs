@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tempfile::TempDir;
-use warpword::audio::{Resampler, samples_from_ms};
+use warpword::internal::{Resampler, samples_from_ms};
 use warpword::{Features, Recognizer, Recording, Vocabulary};
 
 /// The word in one of the starter's voices.

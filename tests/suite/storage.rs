@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tempfile::TempDir;
-use warpword::vocabulary::Trim;
+use warpword::internal::Trim;
 use warpword::{Error, Features, Recognizer, Recording, Vocabulary};
 
 use crate::speech::{silence, take, teach};

@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use eframe::egui::epaint::TextShape;
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rangef, Rect, Stroke, TextureHandle, Ui, pos2, vec2};
 
+use crate::analysis::plot::{Side, ticks};
 use crate::gui::text::{shortened, visual};
 use crate::gui::widgets::WHOLE_TEXTURE;
-use crate::plot::{Side, ticks};
 
 pub const ROOM_BELOW: f32 = 42.0;
 pub const ROOM_BESIDE: f32 = 60.0;

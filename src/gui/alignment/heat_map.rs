@@ -11,12 +11,12 @@ use egui_plot::{Line, Plot, PlotImage, PlotPoint, PlotPoints, PlotResponse, Plot
 
 use super::axes::{self, length_of};
 use super::strip::{Strip, excerpt};
-use crate::audio::samples_from_ms;
+use crate::analysis::plot::{AlignmentPicture, Look};
+use crate::front_end::audio::samples_from_ms;
 use crate::gui::model::Model;
 use crate::gui::style;
 use crate::gui::text::{brief, visual};
 use crate::gui::widgets::texture;
-use crate::plot::{AlignmentPicture, Look};
 
 const GAP: f32 = 6.0;
 const PATH_COSTS_HEIGHT: f32 = 56.0;

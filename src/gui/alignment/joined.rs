@@ -5,9 +5,9 @@ use eframe::egui::{Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use super::axes;
 use super::heat_map::HeatMap;
 use super::strip::Strip;
+use crate::analysis::plot::AlignmentPicture;
 use crate::gui::model::Model;
 use crate::gui::text::brief;
-use crate::plot::AlignmentPicture;
 
 const LINE_SPACING: f32 = 7.0;
 

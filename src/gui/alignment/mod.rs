@@ -23,8 +23,8 @@ use super::model::{Model, Topic};
 use super::task::Task;
 use super::{recognize, style, widgets};
 use crate::Recognizer;
-use crate::engine::Command;
-use crate::plot::{AlignmentPicture, Look};
+use crate::analysis::plot::{AlignmentPicture, Look};
+use crate::live::engine::Command;
 
 #[derive(Default)]
 pub struct AlignmentView {
@@ -120,7 +120,7 @@ fn nothing_chosen(ui: &mut Ui, model: &mut Model, recognizer: &Recognizer) {
         "Nothing to align yet",
         "Have a word recognized, and see here how it lines up with your take.",
     );
-    if recognizer.vocabulary().is_starter() {
+    if recognizer.is_starter() {
         ui.vertical_centered(|ui| recognize::demo_button(ui, model));
     }
 }

@@ -3,10 +3,10 @@
 use eframe::egui::{Button, Slider, Ui};
 
 use super::request::{Experiment, Request, Subject};
-use crate::dtw::{Distance, StepPattern, Window, step};
+use crate::algorithms::dtw::{Distance, StepPattern, Window, step};
+use crate::analysis::plot::{Edge, Look};
 use crate::gui::model::{Model, Topic};
 use crate::gui::widgets::choice;
-use crate::plot::{Edge, Look};
 use crate::{Features, Method};
 
 const USUAL_BAND_FRAMES: usize = 10;
@@ -52,8 +52,8 @@ impl Options {
     pub fn ui(&mut self, ui: &mut Ui, model: &mut Model, subject: &Subject) {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = 24.0;
-        let is_sound = !matches!(subject, Subject::Numbers(_));
-        if is_sound {
+        let is_valid = !matches!(subject, Subject::Numbers(_));
+        if is_valid {
             self.appearance(ui, &mut model.settings.look, has_rival(subject));
             ui.separator();
         }
@@ -63,12 +63,12 @@ impl Options {
         }
         let (slot, usual) = usual(subject);
         let mut experiment = self.experiments[slot].unwrap_or(usual);
-        rule(ui, &mut experiment, is_sound);
+        rule(ui, &mut experiment, is_valid);
         let changed = experiment != usual;
         ui.horizontal(|ui| {
             let reset = ui.add_enabled(changed, Button::new("Reset")).clicked();
             self.experiments[slot] = Some(experiment).filter(|_| changed && !reset);
-            if is_sound {
+            if is_valid {
                 ui.small("None of this changes\nhow words are recognized.");
             }
         });
@@ -94,10 +94,10 @@ impl Options {
     }
 }
 
-fn rule(ui: &mut Ui, experiment: &mut Experiment, is_sound: bool) {
+fn rule(ui: &mut Ui, experiment: &mut Experiment, is_valid: bool) {
     choice(ui, "Steps", &mut experiment.step, StepPattern::ALL, ToString::to_string);
     choice(ui, "Distance", &mut experiment.distance, Distance::ALL, ToString::to_string);
-    if is_sound {
+    if is_valid {
         choice(
             ui,
             "Features",

@@ -7,10 +7,11 @@ use eframe::egui::Context;
 
 use super::heat_map::HeatMap;
 use super::options::Shape;
-use crate::dtw::{Distance, Rule, StepPattern, Window};
+use crate::algorithms::dtw::{Distance, Rule, StepPattern, Window};
+use crate::analysis::plot::{AlignmentPicture, Look, Side};
 use crate::gui::model::{Entry, Sound};
-use crate::plot::{AlignmentPicture, Look, Side};
-use crate::{Features, Frames, Method, table};
+use crate::store::series_file;
+use crate::{Features, Frames, Method};
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -95,12 +96,7 @@ impl Request {
 
     fn of_candidate(&self, entry: &Entry, rank: usize, as_scored: bool) -> Result<AlignmentPicture, String> {
         let candidate = entry.recognition.candidates.get(rank).ok_or("Nothing was matched.")?;
-        let picture = AlignmentPicture::of_candidate(
-            &entry.recognition,
-            candidate,
-            &entry.vocabulary,
-            entry.method.features,
-        );
+        let picture = AlignmentPicture::of_candidate(&entry.recognition, candidate);
         let mut picture =
             picture.map_err(|error| format!("The take may have been deleted since. ({error})"))?;
         picture.a.title.clone_from(&entry.title);
@@ -109,7 +105,7 @@ impl Request {
 }
 
 fn numbers(name: &str, text: &str) -> Result<Side, String> {
-    let row = table::parse(text).map_err(|error| format!("Series {name}: {error}"))?;
+    let row = series_file::parse(text).map_err(|error| format!("Series {name}: {error}"))?;
     Ok(Side::of_numbers(name, Frames::from_flat(1, row.as_flat().to_vec())))
 }
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use eframe::egui::{Color32, CursorIcon, Pos2, Rect, Sense, TextureHandle, Ui};
 
-use crate::audio::samples_from_ms;
+use crate::analysis::plot::Side;
+use crate::front_end::audio::samples_from_ms;
 use crate::gui::model::Model;
 use crate::gui::widgets::WHOLE_TEXTURE;
-use crate::plot::Side;
 
 /// Long enough to tell which sound it is.
 const SNIPPET_SAMPLES: usize = samples_from_ms(160);

@@ -87,7 +87,7 @@ impl Subjects {
         let search = ui.add(widgets::field(&mut self.query).hint_text("Search your words"));
         search.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Search your words"));
         if search.changed() || ui.is_sizing_pass() {
-            let found = crate::text::search(&self.query, recognizer.vocabulary().labels());
+            let found = crate::algorithms::text::search(&self.query, recognizer.labels());
             self.found = found.into_iter().take(MOST_LISTED).map(str::to_owned).collect();
         }
         let mut pick =
@@ -103,19 +103,19 @@ impl Subjects {
                 Sound { title: format!("Result {}", name_of(entry)), samples: entry.samples().into() };
             model.compare(side, Ok(sound));
         }
-        let words = self.found.iter().filter_map(|label| recognizer.vocabulary().word(label).ok());
+        let words = self.found.iter().filter_map(|label| recognizer.word(label));
         for (word, index) in
             words.flat_map(|word| (0..word.takes.len()).map(move |index| (word, index))).take(MOST_LISTED)
         {
             if pick(&format!("{}, take {}", shortened(&word.label, 30), index + 1)) {
-                model.compare(side, Sound::of_take(recognizer, &word.label, index));
+                model.compare(side, Sound::of_take(recognizer, &word.label, &word.takes, index));
             }
         }
     }
 }
 
 fn name_of(entry: &Entry) -> String {
-    match entry.recognition.word() {
+    match entry.word() {
         _ if entry.number == 0 => shortened(&entry.title, 24),
         Some(word) => format!("{}. {}, {} %", entry.number, shortened(word, 12), entry.recognition.percent()),
         None => format!("{}. rejected", entry.number),

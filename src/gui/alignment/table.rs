@@ -4,8 +4,8 @@ use eframe::egui::{
     Align2, Button, Color32, FontId, Pos2, Rect, Role, Sense, Slider, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
+use crate::analysis::plot::{AlignmentPicture, Side};
 use crate::gui::style;
-use crate::plot::{AlignmentPicture, Side};
 
 const LONGEST_SERIES: usize = 20;
 const LARGEST_CELL: f32 = 96.0;

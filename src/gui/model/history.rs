@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::action::Action;
-use crate::features::BANDS;
-use crate::{Method, Recognition, Recognizer, Vocabulary};
+use crate::dialogue::Response;
+use crate::front_end::BANDS;
+use crate::{Method, Recognition, Recognizer};
 
 const HISTORY_LENGTH: usize = 100;
 
@@ -15,16 +16,21 @@ pub struct Entry {
     pub number: usize,
     pub title: String,
     pub recognition: Recognition,
-    /// As they were then.
-    pub vocabulary: Vocabulary,
+    pub response: Response,
+    /// The folder of the vocabulary that it was matched with. None for the starter, and for a take.
+    pub vocabulary: Option<PathBuf>,
     pub method: Method,
-    pub action: Option<Action>,
 }
 
 impl Entry {
     pub fn new(title: String, recognition: Recognition, recognizer: &Recognizer) -> Self {
-        let (vocabulary, method) = (recognizer.vocabulary().clone(), recognizer.method());
-        Self { number: 0, title, recognition, vocabulary, method, action: None }
+        let (response, method) = (Response::default(), recognizer.method());
+        Self { number: 0, title, recognition, response, vocabulary: None, method }
+    }
+
+    /// The word, if it was accepted and counted.
+    pub fn word(&self) -> Option<&str> {
+        self.recognition.word().filter(|_| self.response.refusal.is_none())
     }
 
     /// Empty where no speech was heard.
@@ -49,19 +55,9 @@ pub struct History {
 }
 
 impl History {
-    pub fn add(
-        &mut self,
-        recognition: Recognition,
-        recognizer: &Recognizer,
-        action: Option<Action>,
-        seconds: Option<Range<f64>>,
-    ) -> Arc<Entry> {
+    pub fn add(&mut self, entry: Entry, seconds: Option<Range<f64>>) -> Arc<Entry> {
         let number = self.entries.front().map_or(1, |newest| newest.number + 1);
-        let entry = Arc::new(Entry {
-            number,
-            action,
-            ..Entry::new("What was heard".into(), recognition, recognizer)
-        });
+        let entry = Arc::new(Entry { number, ..entry });
         self.entries.push_front(entry.clone());
         self.entries.truncate(HISTORY_LENGTH);
         if let Some(seconds) = seconds {

@@ -4,9 +4,10 @@ use std::collections::{HashMap, VecDeque};
 
 use super::{Model, Tab};
 use crate::Vocabulary;
-use crate::engine::Command;
-use crate::review::ENOUGH_TAKES;
-use crate::vocabulary::{Take, Word};
+use crate::analysis::review::ENOUGH_TAKES;
+use crate::live::engine::Command;
+use crate::recognizer::Take;
+use crate::store::vocabulary::Word;
 
 #[derive(Clone)]
 pub struct Assignment {

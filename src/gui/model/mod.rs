@@ -17,15 +17,18 @@ pub use self::history::{Entry, History, Spectrum};
 pub use self::lesson::{Assignment, Lesson};
 pub use self::settings::{Colours, Settings};
 pub use self::study::{Sound, Topic};
-use self::transfer::Sequel;
+use self::transfer::Continuation;
 use self::undo::Undoable;
 use super::Start;
 use super::chooser::Chooser;
 use super::task::Task;
-use crate::audio::Clip;
-use crate::engine::{Command, Engine, Event, InputStatus, Mode, Setup, SoundSystem, Status};
-use crate::recorder::Recorder;
-use crate::{Home, Method, Recognizer, Vocabulary};
+use crate::front_end::audio::Clip;
+use crate::live::engine::{Command, Engine};
+use crate::live::session::{Event, Mode, Setup, Status};
+use crate::live::{InputStatus, SoundSystem};
+use crate::recognizer::recorder::Recorder;
+use crate::store::Home;
+use crate::{Method, Recognizer, Vocabulary};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
@@ -77,7 +80,7 @@ pub struct Model {
 
     /// Stays until it is dismissed, or something else is done.
     pub notice: Option<Notice>,
-    pub chores: Vec<(&'static str, Option<Task<Sequel>>)>,
+    pub jobs: Vec<(&'static str, Option<Task<Continuation>>)>,
     pub loose_files: Vec<PathBuf>,
     done: (Sender<Undoable>, Receiver<Undoable>),
     /// Oldest first.
@@ -103,8 +106,12 @@ impl Model {
                 window.request_repaint();
             }
         };
-        let setup =
-            Setup { vocabulary: vocabulary.clone(), method: method.clone(), actions: Some(home.clone()) };
+        let setup = Setup {
+            vocabulary: vocabulary.clone(),
+            starter_may_stand_in: vocabulary.path() == Some(&home.own_vocabulary()),
+            method: method.clone(),
+            actions: Some(home.clone()),
+        };
         Self {
             ctx: ctx.clone(),
             engine: Engine::start(setup, sound, report),
@@ -131,7 +138,7 @@ impl Model {
             studied: None,
             compared: [None, None],
             notice: None,
-            chores: Vec::new(),
+            jobs: Vec::new(),
             loose_files: Vec::new(),
             done: mpsc::channel(),
             undoable: Vec::new(),
@@ -155,12 +162,12 @@ impl Model {
                 }
             }
         }
-        self.finish_chores();
+        self.finish_jobs();
         self.send_mode();
     }
 
     fn take_in(&mut self, event: Event) {
-        let (recognition, action, seconds) = match event {
+        let (recognition, response, seconds) = match event {
             Event::Input(status) => return self.input = status,
             Event::Status(status) => return self.status = status,
             Event::NewStream => return self.history.marks.clear(),
@@ -176,13 +183,17 @@ impl Model {
             }
             Event::TakeSaved { label, take } => return self.count_take(&label, take),
             Event::Problem(error) => return self.complain(error),
-            Event::Heard(heard, action) => (heard.recognition, action, Some(heard.start..heard.end)),
-            Event::Recognized(recognition) => (recognition, None, None),
+            Event::Notice(text) => return self.inform(text),
+            Event::Detected(heard, response) => (heard.recognition, response, Some(heard.start..heard.end)),
+            Event::Recognized(recognition) => (recognition, Default::default(), None),
         };
         let Some(recognizer) = &self.recognizer else { return };
         // A new utterance must not pull away the alignment that is being studied.
         let undisturbed = self.tab == Tab::Alignment && self.studied.is_some() && seconds.is_some();
-        let entry = self.history.add(recognition, recognizer, action, seconds);
+        let vocabulary = self.own.path().filter(|_| !recognizer.is_starter()).map(Into::into);
+        let entry =
+            Entry { response, vocabulary, ..Entry::new("What was heard".into(), recognition, recognizer) };
+        let entry = self.history.add(entry, seconds);
         if !undisturbed {
             self.studied = Some((entry.clone(), 0));
         }
@@ -235,7 +246,8 @@ impl Model {
         self.settings.vocabulary =
             vocabulary.path().filter(|path| *path != self.home.own_vocabulary()).map(Into::into);
         self.own = vocabulary.clone();
-        self.engine.send(Command::Open(vocabulary));
+        self.engine
+            .send(Command::Open { vocabulary, starter_may_stand_in: self.settings.vocabulary.is_none() });
     }
 
     pub fn set_method(&mut self, method: Method) {
@@ -260,7 +272,7 @@ impl Model {
 
     /// Says what is going on, for whoever sees only the task bar.
     pub fn title(&self) -> String {
-        let last_word = self.history.marks.front().and_then(|(_, entry)| entry.recognition.word());
+        let last_word = self.history.marks.front().and_then(|(_, entry)| entry.word());
         match (self.lesson.as_ref().map(|lesson| &lesson.queue[0]), last_word) {
             _ if matches!(self.input, InputStatus::Failed(_)) && self.mode_sent != Mode::Idle => {
                 "warpword: no microphone".into()

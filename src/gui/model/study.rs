@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Entry, Model, Tab};
-use crate::vocabulary::Take;
-use crate::{Error, Recognizer, Result, audio};
+use crate::recognizer::Take;
+use crate::store::audio_file;
+use crate::{Error, Recognizer, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Topic {
@@ -28,9 +29,9 @@ impl PartialEq for Sound {
 
 impl Sound {
     /// The word in a take, without the room around it. `index` counts from 0.
-    pub fn of_take(recognizer: &Recognizer, label: &str, index: usize) -> Result<Self> {
-        let take = recognizer.vocabulary().word(label)?.takes[index];
-        let samples = recognizer.vocabulary().samples(take)?;
+    pub fn of_take(recognizer: &Recognizer, label: &str, takes: &[Take], index: usize) -> Result<Self> {
+        let take = takes[index];
+        let samples = recognizer.samples_of(take)?;
         let word = recognizer.template_of(take).map_or(&samples[..], |template| template.part_of(&samples));
         Ok(Self { title: format!("Take {} of “{label}”", index + 1), samples: word.into() })
     }
@@ -74,7 +75,7 @@ impl Model {
         for (side, path) in [side, 1 - side].into_iter().zip(paths) {
             self.in_background("Reading", move |_| {
                 let title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let sound = audio::read(&path).map(|samples| Sound { title, samples: samples.into() });
+                let sound = audio_file::read(&path).map(|samples| Sound { title, samples: samples.into() });
                 Ok(Box::new(move |model| model.compare(side, sound)))
             });
         }

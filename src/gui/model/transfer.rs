@@ -7,8 +7,8 @@ use super::{Model, Notice, Tab};
 use crate::gui::chooser::Wanted;
 use crate::gui::task::Task;
 use crate::gui::text::counted;
-use crate::import::{self, Import, LabelledFile};
-use crate::vocabulary::{ARCHIVE_ENDING, Imported};
+use crate::store::import::{self, Import, LabelledFile};
+use crate::store::vocabulary::{ARCHIVE_ENDING, Imported};
 use crate::{Error, Progress, Result, Vocabulary};
 
 /// Nobody cancels a dialog sooner, so it never opened.
@@ -16,26 +16,26 @@ const QUICKEST_ANSWER: Duration = Duration::from_millis(250);
 const FAULTS_NAMED: usize = 3;
 
 /// What is done on the window's thread once the work has ended.
-pub type Sequel = Box<dyn FnOnce(&mut Model) + Send>;
+pub type Continuation = Box<dyn FnOnce(&mut Model) + Send>;
 
 impl Model {
     /// `doing` is shown beside the progress.
     pub fn in_background(
         &mut self,
         doing: &'static str,
-        work: impl FnOnce(&Progress) -> Result<Sequel> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Continuation> + Send + 'static,
     ) {
         let work = |progress: &Progress| {
             work(progress).unwrap_or_else(|error| Box::new(move |model: &mut Model| model.complain(error)))
         };
-        self.chores.push((doing, Some(Task::start(&self.ctx, work))));
+        self.jobs.push((doing, Some(Task::start(&self.ctx, work))));
     }
 
-    pub(super) fn finish_chores(&mut self) {
-        let sequels: Vec<Sequel> =
-            self.chores.iter_mut().filter_map(|(_, task)| Task::finished(task)).collect();
-        self.chores.retain(|(_, task)| task.is_some());
-        sequels.into_iter().for_each(|sequel| sequel(self));
+    pub(super) fn finish_jobs(&mut self) {
+        let continuations: Vec<Continuation> =
+            self.jobs.iter_mut().filter_map(|(_, task)| Task::finished(task)).collect();
+        self.jobs.retain(|(_, task)| task.is_some());
+        continuations.into_iter().for_each(|continuation| continuation(self));
     }
 
     /// `then` gets at least one path.

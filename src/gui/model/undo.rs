@@ -1,7 +1,7 @@
 //! The changes that can be taken back: deletions, and corrections.
 
 use super::{Entry, Model};
-use crate::vocabulary::Take;
+use crate::recognizer::Take;
 use crate::{Recording, Result, Vocabulary};
 
 /// What the user is told was done, and the edit that undoes it.

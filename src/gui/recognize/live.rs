@@ -4,11 +4,11 @@ use eframe::egui::{
     Color32, FontId, Rect, Role, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
 };
 
-use crate::features::seconds_from_frames;
+use crate::analysis::plot::Image;
+use crate::front_end::seconds_from_frames;
 use crate::gui::model::{Model, Spectrum};
 use crate::gui::text::brief;
 use crate::gui::widgets::{self, WHOLE_TEXTURE};
-use crate::plot::Image;
 
 const HEIGHT: f32 = 72.0;
 /// About the power of quiet speech in one band, so that a silent room is drawn dark.
@@ -45,7 +45,7 @@ impl LiveSpectrogram {
         {
             let mark =
                 Rect::from_x_y_ranges(x_of(seconds.start) - 3.0..=x_of(seconds.end) + 3.0, area.y_range());
-            let (word, colour) = entry.recognition.word().map_or(("?", REJECTED), |word| (word, ACCEPTED));
+            let (word, colour) = entry.word().map_or(("?", REJECTED), |word| (word, ACCEPTED));
             painter.rect_stroke(mark, 4.0, (1.5, colour), StrokeKind::Inside);
             let label = painter.layout_no_wrap(brief(word, 14), FontId::proportional(13.0), Color32::BLACK);
             painter.rect_filled(Rect::from_min_size(mark.min, label.size() + vec2(8.0, 0.0)), 4.0, colour);

@@ -15,8 +15,8 @@ use super::model::{Model, Tab};
 use super::text::visual;
 use super::{style, widgets};
 use crate::Recognizer;
-use crate::audio::AudioReader;
-use crate::engine::Command;
+use crate::live::engine::Command;
+use crate::store::audio_file::AudioReader;
 
 /// Words in a synthetic voice that the starter vocabulary has not heard.
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/demo");
@@ -38,7 +38,7 @@ impl RecognizeView {
                 if let Some(entry) = model.shown.clone() {
                     self.verdict.ui(ui, model, &entry);
                 }
-                if recognizer.vocabulary().is_starter() {
+                if recognizer.is_starter() {
                     starter_note(ui, model);
                 }
                 match (&model.shown, model.is_listening()) {
@@ -73,7 +73,7 @@ fn controls(ui: &mut Ui, model: &mut Model, recognizer: &Recognizer) {
     model.talk_button_held =
         talk.is_pointer_button_down_on() || (space_is_free && ui.input(|input| input.key_down(Key::Space)));
     talk.on_hover_text("Or hold the space bar");
-    if !recognizer.vocabulary().is_starter() {
+    if !recognizer.is_starter() {
         ui.add_space(12.0);
         ui.label("Sensitivity");
         if let Some(sensitivity) = widgets::sensitivity_slider(ui, model.own.sensitivity()) {
@@ -105,7 +105,7 @@ pub fn demo_button(ui: &mut Ui, model: &mut Model) {
             DEMO.files().nth(model.demos_played % DEMO.entries().len()).expect("the demo clips are built in");
         let reader = AudioReader::from_bytes(clip.path(), clip.contents().to_vec());
         let samples: Arc<[f32]> =
-            reader.and_then(AudioReader::read_all).expect("the demo clips are sound").into();
+            reader.and_then(AudioReader::read_all).expect("the demo clips are valid").into();
         model.engine.send(Command::Recognize(samples.clone()));
         model.play(&samples);
         model.demos_played += 1;
@@ -122,7 +122,7 @@ fn history(ui: &mut Ui, model: &mut Model) {
     let height = ui.spacing().interact_size.y;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, count, |ui, rows| {
         for entry in &model.history.entries.range(rows).cloned().collect::<Vec<_>>() {
-            let (text, note) = match entry.recognition.word() {
+            let (text, note) = match entry.word() {
                 Some(word) => (RichText::new(visual(word)), format!("{} %", entry.recognition.percent())),
                 None => (RichText::new("rejected").italics().weak(), String::new()),
             };

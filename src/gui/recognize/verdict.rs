@@ -21,8 +21,7 @@ impl Verdict {
     pub fn ui(&mut self, ui: &mut Ui, model: &mut Model, entry: &Arc<Entry>) {
         style::card(ui).inner_margin(10).show(ui, |ui| ui.vertical_centered(|ui| headline(ui, entry)));
         // A take of the starter's words would put the starter away, and a string is no take of one word.
-        let correctable = !entry.vocabulary.is_starter()
-            && entry.vocabulary.path() == model.own.path()
+        let correctable = entry.vocabulary.as_ref().is_some_and(|path| Some(&**path) == model.own.path())
             && entry.recognition.words.len() <= 1
             && !entry.samples().is_empty();
         if entry.recognition.best().is_some() {
@@ -55,7 +54,7 @@ impl Verdict {
 
 fn headline(ui: &mut Ui, entry: &Entry) {
     let (recognition, accent) = (&entry.recognition, style::bright_accent(ui));
-    let (text, colour) = match recognition.word() {
+    let (text, colour) = match entry.word() {
         Some(word) => {
             (RichText::new(visual(word)).size(if word.chars().count() > 12 { 40.0 } else { 68.0 }), accent)
         }
@@ -64,10 +63,11 @@ fn headline(ui: &mut Ui, entry: &Entry) {
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.add_sized([ui.available_width(), 84.0], Label::new(text.color(colour)).truncate());
     widgets::meter(ui, vec2(260.0, 8.0), recognition.confidence as f32, colour, "Confidence");
-    let text = match (&recognition.rejection, &entry.action) {
-        (Some(reason), _) => format!("Rejected: {reason}"),
-        (None, Some(action)) => format!("{} % sure  ·  action: {action}", recognition.percent()),
-        (None, None) => format!("{} % sure", recognition.percent()),
+    let text = match (&recognition.rejection, entry.response.refusal, entry.response.actions.last()) {
+        (Some(reason), ..) => format!("Rejected: {reason}"),
+        (_, Some(reason), _) => format!("Rejected: {reason}"),
+        (.., Some(action)) => format!("{} % sure  ·  action: {action}", recognition.percent()),
+        (.., None) => format!("{} % sure", recognition.percent()),
     };
     ui.add(Label::new(visual(&text)).truncate());
 }
@@ -75,7 +75,7 @@ fn headline(ui: &mut Ui, entry: &Entry) {
 fn candidate(ui: &mut Ui, model: &mut Model, entry: &Arc<Entry>, rank: usize, correctable: bool) {
     let (candidate, nearest) =
         (&entry.recognition.candidates[rank], entry.recognition.candidates[0].distance);
-    let (word, won) = (&candidate.word, rank == 0 && entry.recognition.rejection.is_none());
+    let (word, won) = (&candidate.word, rank == 0 && entry.word().is_some());
     let colour = if won { style::bright_accent(ui) } else { ui.visuals().weak_text_color() };
     widgets::label_of_width(ui, 140.0, RichText::new(visual(word)).size(17.0));
     // Distances by other measures than the cosine have no upper end.

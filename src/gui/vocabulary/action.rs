@@ -2,11 +2,11 @@
 
 use eframe::egui::{DragValue, Label, RichText, Ui};
 
-use crate::action::{Action, Click};
+use crate::dialogue::{ATTENTION_SECONDS, Action, Click};
 use crate::gui::model::Model;
 use crate::gui::text::shortened;
 use crate::gui::widgets;
-use crate::performer::{ATTENTION_SECONDS, desktop_warning};
+use crate::outputs::desktop_warning;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]

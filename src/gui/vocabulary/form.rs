@@ -2,11 +2,12 @@
 
 use eframe::egui::{Event, Label, RichText, ScrollArea, TextEdit, Ui};
 
+use crate::analysis::review::ENOUGH_TAKES;
 use crate::gui::model::Model;
 use crate::gui::text::{counted, shortened, visual};
 use crate::gui::{style, widgets};
-use crate::review::ENOUGH_TAKES;
-use crate::vocabulary::label;
+use crate::recognizer::label;
+use crate::store::word_list;
 
 #[derive(Default)]
 pub struct NewWords {
@@ -57,7 +58,7 @@ impl NewWords {
                 (self.word, self.list) = (before, Some(list));
             }
             let labels = model.own.labels();
-            self.alike = crate::text::sounds_like(self.word.trim(), labels).map(str::to_owned);
+            self.alike = crate::algorithms::text::sounds_like(self.word.trim(), labels).map(str::to_owned);
         }
         if ui.add(widgets::primary("Record", style::ACCENT)).clicked() || widgets::entered(&field) {
             match label::checked(&self.word) {
@@ -101,7 +102,7 @@ fn list_form(ui: &mut Ui, model: &mut Model, text: &mut String) {
         let field = TextEdit::multiline(text).desired_rows(9).desired_width(f32::INFINITY);
         widgets::focus_if_free(&ui.add(field).labelled_by(heading.id));
     });
-    let labels = label::list(text).unwrap_or_else(|fault| {
+    let labels = word_list::list(text).unwrap_or_else(|fault| {
         ui.colored_label(ui.visuals().error_fg_color, fault.to_string());
         Vec::new()
     });

@@ -19,7 +19,7 @@ use self::word::WordPage;
 use super::model::Model;
 use super::text::{counted, visual};
 use super::{style, widgets};
-use crate::vocabulary::Word;
+use crate::store::vocabulary::Word;
 use crate::{Recognizer, Vocabulary};
 
 /// Fewer words are found at a glance.
@@ -78,7 +78,7 @@ impl VocabularyView {
         field.widget_info(|| WidgetInfo::labeled(Role::TextInput, ui.is_enabled(), "Search"));
         self.found.take_if(|(searched, _)| field.changed() || !Arc::ptr_eq(searched, recognizer));
         if self.found.is_none() && !self.query.trim().is_empty() {
-            let found = crate::text::search(&self.query, own.labels());
+            let found = crate::algorithms::text::search(&self.query, own.labels());
             self.found = Some((recognizer.clone(), found.into_iter().map(str::to_owned).collect()));
         }
     }

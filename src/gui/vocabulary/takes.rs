@@ -8,11 +8,13 @@ use eframe::egui::{Label, RichText, ScrollArea, Sense, Ui};
 
 use super::trim::TrimForm;
 use super::waveform::Waveform;
-use crate::features::FRAME_SHIFT_MS;
+use crate::Recognizer;
+use crate::analysis::review;
+use crate::front_end::FRAME_SHIFT_MS;
 use crate::gui::model::{Model, Sound, Tab};
 use crate::gui::{style, widgets};
-use crate::vocabulary::{Take, Word};
-use crate::{Recognizer, review};
+use crate::recognizer::Take;
+use crate::store::vocabulary::Word;
 
 const ROW_HEIGHT: f32 = 92.0;
 
@@ -118,8 +120,9 @@ fn buttons(
         model.teach(&word.label, word.ignored, 1, Some(take));
     }
     if press(ui, at_rest && readable.is_some(), "Compare") {
-        model.compare(0, Sound::of_take(recognizer, &word.label, index));
-        model.compare(1, Sound::of_take(recognizer, &word.label, (index + 1) % word.takes.len()));
+        model.compare(0, Sound::of_take(recognizer, &word.label, &word.takes, index));
+        model
+            .compare(1, Sound::of_take(recognizer, &word.label, &word.takes, (index + 1) % word.takes.len()));
         model.open(Tab::Alignment);
     }
     if press(ui, editable, "Delete") {

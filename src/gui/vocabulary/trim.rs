@@ -5,10 +5,10 @@ use std::ops::Range;
 use eframe::egui::{Sense, Slider, Ui};
 
 use super::waveform::Waveform;
-use crate::audio::samples_from_ms;
+use crate::front_end::audio::samples_from_ms;
 use crate::gui::model::Model;
 use crate::gui::widgets;
-use crate::vocabulary::{Take, Trim};
+use crate::recognizer::{Take, Trim};
 
 const SHORTEST_MS: u32 = 100;
 

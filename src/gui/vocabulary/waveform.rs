@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Rect, Response, Sense, Ui, pos2, vec2};
 
-use crate::audio::{self, samples_from_ms};
+use crate::front_end::audio::{self, samples_from_ms};
 use crate::gui::style;
 
 const BARS: usize = 160;

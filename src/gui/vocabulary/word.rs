@@ -10,7 +10,8 @@ use crate::Recognizer;
 use crate::gui::model::Model;
 use crate::gui::text::visual;
 use crate::gui::widgets;
-use crate::vocabulary::{Take, Word};
+use crate::recognizer::Take;
+use crate::store::vocabulary::Word;
 
 const BUTTONS_WIDTH: f32 = 304.0;
 

@@ -2,12 +2,11 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use tempfile::TempDir;
-use warpword::audio::seconds_from_samples;
-use warpword::connected::{Grammar, Hypothesis, Search, Unit, phrase_list, words_of};
 use warpword::hmm::{Chain, Table};
-use warpword::plot::AlignmentPicture;
-use warpword::recognizer::{Matcher, Rejection};
-use warpword::{Listener, Method, Recognizer};
+use warpword::internal::{
+    AlignmentPicture, Grammar, Hypothesis, Search, Unit, phrase_list, seconds_from_samples, words_of,
+};
+use warpword::{Listener, Matcher, Method, Recognizer, Rejection};
 
 use crate::speech::{silence, take, teach, with_hiss};
 
@@ -114,20 +113,14 @@ fn recognizer(matcher: Matcher, phrases: &[&str]) -> (Recognizer, TempDir) {
 
 #[test]
 fn words_run_together_are_heard_with_their_times_and_pictured_in_turn() {
-    for matcher in Matcher::ALL {
+    for matcher in [Matcher::Dtw, Matcher::Hmm] {
         let (recognizer, _folder) = recognizer(matcher, &[]);
         let recognition = recognizer.recognize(&[silence(1000), take("7 7 1 5 4", 1), silence(300)].concat());
         assert_eq!(recognition.word(), Some("7 7 1 5 4"), "{matcher}");
         let (third, joint) = (&recognition.words[2], 1.0 + seconds_from_samples(take("7 7", 1).len()));
         assert!(third.word == "1" && (third.start - joint).abs() < 0.1, "{third:?} for {joint}");
         for candidate in &recognition.candidates {
-            let picture = AlignmentPicture::of_candidate(
-                &recognition,
-                candidate,
-                recognizer.vocabulary(),
-                recognizer.features(),
-            )
-            .unwrap();
+            let picture = AlignmentPicture::of_candidate(&recognition, candidate).unwrap();
             assert!(picture.turns.iter().map(|turn| turn.word.as_str()).eq(candidate.word.split(' ')));
             assert_eq!(picture.turns.last().unwrap().frames_b.end, picture.b.series.frames.len());
             let in_a_turn = |[i, j]: &[usize; 2]| {

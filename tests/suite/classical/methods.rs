@@ -1,8 +1,7 @@
 use tempfile::TempDir;
 use warpword::dtw::{Distance, StepPattern, Window};
-use warpword::plot::AlignmentPicture;
-use warpword::recognizer::{Matcher, Rejection};
-use warpword::{Features, Method, Recognizer, Recording, Vocabulary};
+use warpword::internal::AlignmentPicture;
+use warpword::{Features, Matcher, Method, Recognizer, Recording, Rejection, Vocabulary};
 
 use crate::speech::{take, teach};
 
@@ -26,13 +25,7 @@ fn every_method_hears_taught_words_and_pictures_what_it_scored() {
             let recognition = recognizer.recognize(&take(word, number));
             assert_eq!(recognition.word(), Some(word), "{method:?}");
             for candidate in &recognition.candidates {
-                let picture = AlignmentPicture::of_candidate(
-                    &recognition,
-                    candidate,
-                    recognizer.vocabulary(),
-                    recognizer.features(),
-                )
-                .unwrap();
+                let picture = AlignmentPicture::of_candidate(&recognition, candidate).unwrap();
                 let (costs, distance) = (&picture.alignment.costs, picture.alignment.distance);
                 assert!((distance - candidate.take_distance).abs() < 1e-3, "{method:?}");
                 assert_eq!(
@@ -55,13 +48,7 @@ fn a_model_of_one_take_hears_its_word_along_a_path_from_left_to_right() {
     let recognizer = Recognizer::new(vocabulary, hmm());
     for word in WORDS {
         let recognition = recognizer.recognize(&take(word, 3));
-        let picture = AlignmentPicture::of_candidate(
-            &recognition,
-            &recognition.candidates[0],
-            recognizer.vocabulary(),
-            recognizer.features(),
-        )
-        .unwrap();
+        let picture = AlignmentPicture::of_candidate(&recognition, &recognition.candidates[0]).unwrap();
         assert_eq!((recognition.candidates[0].word.as_str(), picture.b.unit().0), (word, "states"));
         let path = &picture.alignment.path;
         assert!(path.len() == picture.a.series.frames.len() && path.is_sorted_by_key(|cell| cell[1]));
@@ -71,10 +58,11 @@ fn a_model_of_one_take_hears_its_word_along_a_path_from_left_to_right() {
 #[test]
 fn a_take_under_test_is_left_out_of_its_model() {
     let folder = TempDir::new().unwrap();
-    let recognizer = Recognizer::new(teach(folder.path(), &WORDS), hmm());
-    let first = recognizer.vocabulary().words()[0].takes[0];
+    let vocabulary = teach(folder.path(), &WORDS);
+    let recognizer = Recognizer::new(vocabulary.clone(), hmm());
+    let first = vocabulary.words()[0].takes[0];
     let left_out = recognizer.recognize_take(first).unwrap().unwrap();
-    let included = recognizer.recognize(&recognizer.vocabulary().samples(first).unwrap());
+    let included = recognizer.recognize(&vocabulary.samples(first).unwrap());
     assert!(left_out.candidates[0].distance > 1.2 * included.candidates[0].distance);
 }
 

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use serde_json::Value;
 use warpword::Frames;
 use warpword::dtw::{Alignment, Distance, End, Rule, Series, StepPattern, Window, align, step};
-use warpword::features::lpc_series;
+use warpword::internal::lpc_series;
 
 use super::parsed;
 use crate::dtw::{aligned, numbers};

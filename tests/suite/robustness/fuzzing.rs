@@ -8,8 +8,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use warpword::audio::AudioReader;
-use warpword::vocabulary::label;
-use warpword::{Features, Progress, Recognizer, Vocabulary, table};
+use warpword::internal::{parse_series, word_list};
+use warpword::{Features, Progress, Recognizer, Vocabulary};
 use zip::CompressionMethod;
 
 use super::formats::{READABLE, encode};
@@ -100,7 +100,7 @@ fn with_checksum(mut template: Vec<u8>) -> Vec<u8> {
 
 fn assert_usable(vocabulary: Vocabulary, spoken: &[f32]) {
     for word in vocabulary.words() {
-        assert_eq!(label::checked(&word.label).unwrap(), word.label);
+        assert_eq!(warpword::internal::checked_label(&word.label).unwrap(), word.label);
         assert!(!word.takes.is_empty() && vocabulary.word(&word.label).unwrap() == word);
     }
     let recognition = Recognizer::new(vocabulary, Features::Learned).recognize(spoken);
@@ -174,7 +174,7 @@ fn an_export_is_refused_or_imported_as_a_sound_vocabulary() {
         };
         fs::write(&path, archive).unwrap();
         let target = TempDir::new().unwrap();
-        let imported = Vocabulary::open_or_new(target.path()).unwrap().import_archive(&path, &progress);
+        let imported = Vocabulary::open_or_new(target.path()).unwrap().import(&path, &progress);
         let vocabulary = Vocabulary::open_or_new(target.path()).unwrap();
         assert_eq!(vocabulary.take_count(), imported.as_ref().map_or(0, |imported| imported.added));
         assert!(
@@ -197,7 +197,7 @@ fn scraps(rng: &mut Rng) -> String {
 #[test]
 fn a_series_is_refused_or_finite() {
     fuzz(200, |rng| {
-        let Ok(frames) = table::parse(&scraps(rng)) else { return false };
+        let Ok(frames) = parse_series(&scraps(rng)) else { return false };
         assert!(!frames.is_empty() && frames.as_flat().iter().all(|value| value.is_finite()));
         true
     });
@@ -206,8 +206,8 @@ fn a_series_is_refused_or_finite() {
 #[test]
 fn a_word_list_is_refused_or_holds_labels() {
     fuzz(200, |rng| {
-        let Ok(labels) = label::list(&scraps(rng)) else { return false };
-        labels.iter().for_each(|word| assert_eq!(&label::checked(word).unwrap(), word));
+        let Ok(labels) = word_list(&scraps(rng)) else { return false };
+        labels.iter().for_each(|word| assert_eq!(&warpword::internal::checked_label(word).unwrap(), word));
         true
     });
 }

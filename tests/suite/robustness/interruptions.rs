@@ -3,9 +3,10 @@
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use warpword::audio::{Clip, seconds_from_samples};
-use warpword::engine::{Command, Engine, Event, InputStatus, Mode, Setup, SoundSystem};
-use warpword::{Heard, Method, Recording, Vocabulary};
+use warpword::internal::{
+    Clip, Command, Engine, Event, InputStatus, Mode, Setup, SoundSystem, seconds_from_samples,
+};
+use warpword::{Detection, Method, Recording, Vocabulary};
 
 use crate::command_line::Home;
 use crate::speech::{silence, take};
@@ -50,7 +51,7 @@ impl Running {
         let vocabulary = Vocabulary::open(home.0.path().join("v")).unwrap();
         let ((pieces, arriving), (report, events)) = (mpsc::sync_channel(0), mpsc::channel());
         let engine = Engine::start(
-            Setup { vocabulary, method: Method::default(), actions: None },
+            Setup { starter_may_stand_in: true, vocabulary, method: Method::default(), actions: None },
             Microphone { pieces: arriving, status: InputStatus::Opening },
             move |event| drop(report.send(event)),
         );
@@ -75,12 +76,12 @@ impl Running {
         self.pieces.send((InputStatus::Failed("unplugged".into()), Vec::new())).unwrap();
     }
 
-    fn heard(&self) -> Vec<Heard> {
-        let heard = |event| if let Event::Heard(heard, _) = event { Some(heard) } else { None };
+    fn heard(&self) -> Vec<Detection> {
+        let heard = |event| if let Event::Detected(heard, _) = event { Some(heard) } else { None };
         self.events.try_iter().filter_map(heard).collect()
     }
 
-    fn assert_hears_only(&self, word: &str, label: &str) -> Heard {
+    fn assert_hears_only(&self, word: &str, label: &str) -> Detection {
         self.say(&[silence(1000), take(word, 1), silence(2000)].concat());
         let mut heard = self.heard();
         assert_eq!(heard.iter().map(|heard| heard.recognition.word()).collect::<Vec<_>>(), [Some(label)]);

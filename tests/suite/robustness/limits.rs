@@ -5,7 +5,7 @@ use std::fs::File;
 use serde_json::json;
 use uuid::Uuid;
 use warpword::audio::wav_bytes;
-use warpword::vocabulary::limits::{MOST_TAKES, MOST_WORDS};
+use warpword::internal::{MOST_TAKES, MOST_WORDS};
 use zip::CompressionMethod::{Deflated, Stored};
 
 use super::{Entries, manifest_of, unzipped, zipped};

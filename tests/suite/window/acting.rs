@@ -2,7 +2,7 @@
 
 #![cfg(unix)]
 
-use warpword::action::Action;
+use warpword::internal::Action;
 
 use super::Window;
 

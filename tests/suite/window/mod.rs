@@ -15,10 +15,10 @@ use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, Rect
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
-use warpword::audio::{Clip, wav_bytes};
-use warpword::engine::{InputStatus, SoundSystem};
-use warpword::gui::{App, Start};
-use warpword::{Home, Vocabulary};
+use warpword::Vocabulary;
+use warpword::audio::wav_bytes;
+use warpword::internal::gui::{App, Start};
+use warpword::internal::{Clip, Home, InputStatus, SoundSystem};
 
 use crate::speech::{silence, take, teach};
 

@@ -1,7 +1,7 @@
 //! Listening, and correcting what was heard.
 
 use eframe::egui::Key;
-use warpword::engine::InputStatus;
+use warpword::internal::InputStatus;
 
 use super::Window;
 use crate::speech::{silence, take, with_hiss};

@@ -1,11 +1,12 @@
 # Sourced by the scripts that build and test.
 
-BUILD_PACKAGES=(build-essential pkg-config libasound2-dev)
+BUILD_PACKAGES=(build-essential cmake pkg-config libasound2-dev)
 WINDOW_LIBRARIES=(libgl1 libegl1 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
     libfontconfig1)
 FONT_PACKAGES=(fonts-noto-core fonts-wqy-microhei)
 WINDOW_PACKAGES=("${WINDOW_LIBRARIES[@]}" "${FONT_PACKAGES[@]}")
-TEST_PACKAGES=(pulseaudio pulseaudio-utils libasound2-plugins xvfb xauth xdotool x11-utils ffmpeg)
+TEST_PACKAGES=(pulseaudio pulseaudio-utils pipewire pipewire-pulse wireplumber dbus-daemon libasound2-plugins xvfb
+    xauth xdotool x11-utils ffmpeg)
 
 # Installs whichever of the Debian packages are missing, and says so. Does nothing without apt.
 install_packages() {

@@ -20,7 +20,9 @@ fn main() -> Result<()> {
         }
         if status != last_status {
             eprintln!("{status:?}");
-            // What was heard before a gap must not be joined to what comes after it.
+        }
+        // What was heard before a gap must not be joined to what comes after it.
+        if microphone.take_loss().is_some() || status != last_status {
             (listener, last_status) = (Listener::new(recognizer.clone()), status);
         }
         std::thread::sleep(Duration::from_millis(20));

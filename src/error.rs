@@ -15,10 +15,10 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     /// The file is not sound, or not of a kind that can be read.
-    #[error("{}: cannot be read as sound ({cause}); the usual kinds of WAV, FLAC, MP3, Ogg Vorbis, AIFF and M4A can", path.display())]
+    #[error("{}: {cause}", path.display())]
     UnsupportedAudio { path: PathBuf, cause: String },
     /// The file is of a known kind, but damaged.
-    #[error("{}: the audio is damaged ({cause})", path.display())]
+    #[error("{}: the audio is damaged: {cause}", path.display())]
     DamagedAudio { path: PathBuf, cause: String },
     /// The sample rate, in hertz, is out of range.
     #[error("{0} Hz is outside the sample rates that warpword takes, 4,000 to 768,000 Hz")]
@@ -38,7 +38,7 @@ pub enum Error {
     /// The folder holds no vocabulary.
     #[error("{}: there is no vocabulary here", .0.display())]
     NoVocabulary(PathBuf),
-    /// The manifest cannot be read.
+    /// The manifest cannot be read, and could not be repaired.
     #[error("{}: the vocabulary is damaged ({cause}); nothing in it was changed", path.display())]
     DamagedVocabulary { path: PathBuf, cause: String },
     /// The vocabulary was saved by a later release.
@@ -47,6 +47,9 @@ pub enum Error {
         path.display()
     )]
     NewerVocabulary { path: PathBuf, format: u32 },
+    /// A file is in the way, and holds something that would be lost.
+    #[error("{}: not replaced, since {cause}", path.display())]
+    NotReplaced { path: PathBuf, cause: String },
     /// The starter vocabulary cannot be changed.
     #[error("the starter vocabulary is read-only")]
     ReadOnly,

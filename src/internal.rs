@@ -6,7 +6,7 @@ pub use crate::front_end::audio::{Clip, peak, samples_from_ms, seconds_from_samp
 pub use crate::front_end::{FrontEnd, Resampler, lpc_series, series};
 pub use crate::live::{InputStatus, SoundSystem};
 pub use crate::recognizer::label::checked as checked_label;
-pub use crate::recognizer::methods::{phrase_list, words_of};
+pub use crate::recognizer::methods::words_of;
 pub use crate::recognizer::recorder::Recorder;
 pub use crate::recognizer::{RULE, Trim};
 pub use crate::store::vocabulary::limits::{MOST_TAKES, MOST_WORDS};
@@ -17,9 +17,10 @@ pub use crate::{
     live::engine::{Command, Engine},
     live::session::{Event, Mode, Setup},
     store::Home,
-    store::import::{Import, labelled_files},
+    store::import::Import,
+    store::labelled_files::labelled_files,
     store::series_file::parse as parse_series,
-    store::word_list::list as word_list,
+    store::word_list::{list as word_list, phrase_list},
 };
 
 #[cfg(feature = "cli")]

@@ -4,12 +4,12 @@ use std::ops::{Index, IndexMut, Range};
 
 /// Rows of equal width, stored one after another. Time runs down the rows.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Frames {
+pub struct Frames<T = f32> {
     width: usize,
-    values: Vec<f32>,
+    values: Vec<T>,
 }
 
-impl Frames {
+impl<T: Copy> Frames<T> {
     /// No rows yet.
     pub fn new(width: usize) -> Self {
         Self::from_flat(width, Vec::new())
@@ -17,18 +17,18 @@ impl Frames {
 
     /// # Panics
     /// If `width` is 0 or does not divide the number of values.
-    pub fn from_flat(width: usize, values: Vec<f32>) -> Self {
+    pub fn from_flat(width: usize, values: Vec<T>) -> Self {
         assert!(width > 0 && values.len().is_multiple_of(width), "rows must be whole");
         Self { width, values }
     }
 
     /// With this value in every cell.
-    pub fn filled(rows: usize, width: usize, value: f32) -> Self {
+    pub fn filled(rows: usize, width: usize, value: T) -> Self {
         Self::from_flat(width, vec![value; rows * width])
     }
 
     /// With `value(row, column)` in each cell.
-    pub fn from_fn(rows: usize, width: usize, mut value: impl FnMut(usize, usize) -> f32) -> Self {
+    pub fn from_fn(rows: usize, width: usize, mut value: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(rows * width);
         for row in 0..rows {
             values.extend((0..width).map(|column| value(row, column)));
@@ -52,8 +52,13 @@ impl Frames {
     }
 
     /// All numbers, row after row.
-    pub fn as_flat(&self) -> &[f32] {
+    pub fn as_flat(&self) -> &[T] {
         &self.values
+    }
+
+    /// With each number changed.
+    pub fn map<U: Copy>(&self, change: impl FnMut(T) -> U) -> Frames<U> {
+        Frames::from_flat(self.width, self.values.iter().copied().map(change).collect())
     }
 
     /// A copy of these rows.
@@ -62,35 +67,35 @@ impl Frames {
     }
 
     /// Each row in turn.
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, T> {
         self.values.chunks_exact(self.width)
     }
 
     /// Each row in turn, to change.
-    pub fn rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, f32> {
+    pub fn rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, T> {
         self.values.chunks_exact_mut(self.width)
     }
 
     /// # Panics
     /// If the row has another width.
-    pub fn push(&mut self, row: &[f32]) {
+    pub fn push(&mut self, row: &[T]) {
         assert_eq!(row.len(), self.width, "rows must be equally wide");
         self.values.extend_from_slice(row);
     }
 }
 
-impl Index<usize> for Frames {
-    type Output = [f32];
+impl<T> Index<usize> for Frames<T> {
+    type Output = [T];
 
     #[inline]
-    fn index(&self, row: usize) -> &[f32] {
+    fn index(&self, row: usize) -> &[T] {
         &self.values[row * self.width..][..self.width]
     }
 }
 
-impl IndexMut<usize> for Frames {
+impl<T> IndexMut<usize> for Frames<T> {
     #[inline]
-    fn index_mut(&mut self, row: usize) -> &mut [f32] {
+    fn index_mut(&mut self, row: usize) -> &mut [T] {
         &mut self.values[row * self.width..][..self.width]
     }
 }

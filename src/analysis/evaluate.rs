@@ -8,7 +8,7 @@ use crate::algorithms::text::{WordErrors, edits};
 use crate::recognizer::methods::words_of;
 use crate::recognizer::{Recognition, Recognizer, Take, TaughtWord};
 use crate::store::audio_file;
-use crate::store::import::LabelledFile;
+use crate::store::labelled_files::LabelledFile;
 use crate::{Error, Progress, Result};
 
 /// One recording, what it really was, and what the recognizer made of it.

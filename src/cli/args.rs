@@ -57,19 +57,33 @@ pub enum Command {
         whole: bool,
     },
     /// Write the vocabulary into one file, such as words.warpword
-    Export { file: PathBuf },
+    Export {
+        file: PathBuf,
+        /// Replace the file even if it is something else, or holds takes that this export lacks
+        #[arg(long)]
+        force: bool,
+    },
     /// List the words and how many takes each has
     List {
         /// Only the words that hold this text, or that are spelled or sound like it
         search: Option<String>,
     },
-    /// Delete a word with its recordings, or one take of it
+    /// Remove a word with its recordings and action, or one take of it; `undo` brings it back for 30 days
     Remove {
         word: String,
-        /// Delete only this take, counted from 1
+        /// Remove only this take, counted from 1
         #[arg(long, value_name = "NUMBER")]
         take: Option<usize>,
+        /// Delete the recordings at once, so that nothing can bring them back
+        #[arg(long)]
+        forever: bool,
     },
+    /// Take back the last change that removed or replaced something
+    Undo,
+    /// Delete for good all that `undo` could bring back
+    Purge,
+    /// Bring back recordings that belong to no word, as after a sync conflict
+    Recover,
     /// Give a word another name
     Rename { old: String, new: String },
     /// Switch a word off, or on again, keeping its takes

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::progress::showing_progress;
+use super::terminal::{SafeJson, printable};
 use crate::store::Home;
 use crate::{Method, Recognizer, Vocabulary};
 
@@ -22,19 +23,28 @@ pub struct Context {
 impl Context {
     /// A folder that was named must hold a vocabulary; the user's own may not exist yet.
     pub fn vocabulary(&self) -> Result<Vocabulary> {
-        match &self.vocab {
-            Some(path) => Ok(Vocabulary::open(path)?),
-            None => Ok(self.vocabulary_to_add_to()?),
-        }
+        let mut vocabulary =
+            self.vocab.as_ref().map_or_else(|| self.vocabulary_or_new(), Vocabulary::open)?;
+        vocabulary.take_recovery_note().into_iter().for_each(note);
+        Ok(vocabulary)
     }
 
-    pub fn vocabulary_to_add_to(&self) -> crate::Result<Vocabulary> {
-        if self.starter {
-            return Ok(Vocabulary::starter());
+    /// Says so if the folder that was named holds none, since the name may be mistyped.
+    pub fn vocabulary_to_add_to(&self) -> Result<Vocabulary> {
+        if let Some(path) = self.vocab.as_ref().filter(|path| !Vocabulary::lies_in(path)) {
+            note(format_args!("{} holds no vocabulary, so a new one is made there", path.display()));
         }
-        Vocabulary::open_or_new(
-            self.vocab.clone().map_or_else(|| Home::of_user().map(|home| home.own_vocabulary()), Ok)?,
-        )
+        let mut vocabulary = self.vocabulary_or_new()?;
+        vocabulary.take_recovery_note().into_iter().for_each(note);
+        Ok(vocabulary)
+    }
+
+    pub fn vocabulary_or_new(&self) -> crate::Result<Vocabulary> {
+        match &self.vocab {
+            _ if self.starter => Ok(Vocabulary::starter()),
+            Some(path) => Vocabulary::open_or_new(path),
+            None => Vocabulary::open_or_new(Home::of_user()?.own_vocabulary()),
+        }
     }
 
     pub fn recognizer(&self) -> Result<Recognizer> {
@@ -69,8 +79,23 @@ impl Context {
 
     /// Prints one result, for a script or for a person.
     pub fn print(&self, json: impl serde::Serialize, text: impl Display) -> Result<()> {
-        let line = if self.json { serde_json::to_string(&json)? } else { text.to_string() };
-        Ok(writeln!(io::stdout(), "{line}")?)
+        self.print_lines(json, [text])
+    }
+
+    pub fn print_lines(
+        &self,
+        json: impl serde::Serialize,
+        lines: impl IntoIterator<Item: Display>,
+    ) -> Result<()> {
+        let mut output = io::BufWriter::new(io::stdout().lock());
+        if self.json {
+            json.serialize(&mut serde_json::Serializer::with_formatter(&mut output, SafeJson))
+                .map_err(io::Error::from)?;
+            writeln!(output)?;
+        } else {
+            lines.into_iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?;
+        }
+        Ok(output.flush()?)
     }
 
     /// Reports a failure that does not stop the rest of the work.
@@ -81,5 +106,5 @@ impl Context {
 }
 
 pub fn note(message: impl Display) {
-    writeln!(io::stderr(), "warpword: {message}").ok();
+    writeln!(io::stderr(), "warpword: {}", printable(message)).ok();
 }

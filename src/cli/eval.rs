@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use crate::algorithms::text::counted;
 use crate::analysis::evaluate::{Confusion, Evaluation, Outcome};
 use crate::analysis::plot;
-use crate::store::import::labelled_files;
+use crate::store::labelled_files::labelled_files;
 use anyhow::{Result, bail};
 use serde_json::json;
 
-use super::context::Context;
+use super::context::{Context, note};
+use super::plot_file::Replace;
 use super::progress::showing_progress;
 use super::report::{columns, describe};
 
@@ -30,6 +31,8 @@ pub struct Eval {
     /// Draw the confusion matrix into this .png or .svg file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    replace: Replace,
 }
 
 pub fn run(context: &Context, args: &Eval) -> Result<()> {
@@ -38,10 +41,12 @@ pub fn run(context: &Context, args: &Eval) -> Result<()> {
             "connected words are tested on recordings: name a folder that holds <word word ...>/<audio file>"
         );
     }
+    args.replace.check(args.plot.as_deref(), &[])?;
     let recognizer = context.recognizer()?;
-    let files = args.folder.as_deref().map(labelled_files).transpose()?;
-    let evaluation = showing_progress("Testing", |progress| match &files {
-        Some(files) => Evaluation::of_files(&recognizer, files, progress),
+    let found = args.folder.as_deref().map(labelled_files).transpose()?;
+    found.iter().flat_map(|found| &found.skipped).for_each(note);
+    let evaluation = showing_progress("Testing", |progress| match &found {
+        Some(found) => Evaluation::of_files(&recognizer, &found.files, progress),
         None => Evaluation::leaving_one_out(&recognizer, progress),
     });
     evaluation.unreadable.iter().for_each(|error| context.fail(error));
@@ -87,9 +92,9 @@ pub fn run(context: &Context, args: &Eval) -> Result<()> {
     } else {
         text.extend(table(&confusion));
     }
-    text.extend(mistakes().next().map(|_| "\nWent wrong:".to_owned()));
+    text.extend(mistakes().take(1).flat_map(|_| [String::new(), "Went wrong:".into()]));
     text.extend(mistakes().map(|trial| format!("  {}: {}", trial.name, describe(&trial.recognition, None))));
-    context.print(line, text.join("\n"))
+    context.print_lines(line, text)
 }
 
 /// A row for each word said, and a column for each word heard.

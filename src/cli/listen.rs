@@ -75,9 +75,16 @@ pub fn to_file(context: &Context, input: &Path, args: &Listen) -> Result<()> {
     let mut print_events = || events.try_iter().try_for_each(|event| printer.print(context, event));
     session.start(&Mode::Listen { spectrum: false });
     print_events()?;
-    for piece in open_audio(input, &args.raw)? {
+    let mut reader = open_audio(input, &args.raw)?;
+    for piece in &mut reader {
         piece.map_or_else(|error| context.fail(error), |samples| session.push(&samples));
         print_events()?;
+    }
+    if reader.has_holes() {
+        note(format_args!(
+            "{}: parts of its sound are damaged, and were heard as silence",
+            reader.name().display()
+        ));
     }
     session.stop();
     drop(session);

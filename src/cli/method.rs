@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::algorithms::dtw::{Distance, StepPattern, Window};
 use crate::recognizer::Matcher;
-use crate::recognizer::methods::phrase_list;
+use crate::store::text_file::text_in;
+use crate::store::word_list::phrase_list;
 use crate::{Features, Method};
 use anyhow::{Context as _, Result, ensure};
 use clap::error::ErrorKind;
@@ -77,7 +78,9 @@ impl MethodOptions {
 
 fn read_phrases(path: &Path) -> Result<Vec<String>> {
     let bytes = crate::store::files::read(path, LARGEST_PHRASE_FILE_BYTES)?;
-    let phrases = phrase_list(str::from_utf8(&bytes).ok().context("it is not UTF-8 text")?)?;
+    let phrases = phrase_list(
+        &text_in(&bytes).filter(|text| !text.contains('\u{fffd}')).context("it is not UTF-8 text")?,
+    )?;
     ensure!(!phrases.is_empty(), "it holds no phrase");
     Ok(phrases)
 }

@@ -11,12 +11,14 @@ mod listen;
 mod method;
 #[cfg(feature = "device")]
 mod microphone;
+mod plot_file;
 mod progress;
 mod recognize;
 mod reference;
 mod report;
 mod stop;
 mod teach;
+mod terminal;
 mod words;
 
 use std::cell::Cell;
@@ -57,7 +59,7 @@ fn window(context: &Context, open_window: Option<OpenWindow>) -> Result<()> {
     let Some(open_window) = open_window else {
         anyhow::bail!("this build of warpword has no window; `warpword --help` lists the commands");
     };
-    let named = (context.starter || context.vocab.is_some()).then(|| context.vocabulary_to_add_to());
+    let named = (context.starter || context.vocab.is_some()).then(|| context.vocabulary_or_new());
     Ok(open_window(named, Some(context.method.clone()).filter(|method| *method != Method::default()))?)
 }
 
@@ -65,12 +67,15 @@ fn dispatch(context: &Context, command: Command) -> Result<()> {
     match command {
         Command::Add(add) if !add.files.is_empty() => teach::add(context, &add),
         Command::Import { source, whole } => teach::import(context, &source, whole),
-        Command::Export { file } => teach::export(context, &file),
+        Command::Export { file, force } => teach::export(context, &file, force),
         Command::Switch { word, state } => Ok(context.vocabulary()?.switch_word(&word, state.is_on())?),
         Command::Action(action) => actions::of_word(context, action),
         Command::Actions { state } => actions::all(context, state),
         Command::List { search } => words::list(context, &search.unwrap_or_default()),
-        Command::Remove { word, take } => words::remove(context, &word, take),
+        Command::Remove { word, take, forever } => words::remove(context, &word, take, forever),
+        Command::Undo => words::undo(context),
+        Command::Purge => words::purge(context),
+        Command::Recover => words::recover(context),
         Command::Rename { old, new } => Ok(context.vocabulary()?.rename(&old, &new)?),
         Command::Sensitivity { value, word, reset } => {
             words::sensitivity(context, value, word.as_deref(), reset)

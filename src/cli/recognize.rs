@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::input::{Raw, open_audio};
+use super::plot_file::Replace;
 use super::report;
 use crate::analysis::plot::{AlignmentPicture, Look};
 
@@ -23,13 +24,16 @@ pub struct Recognize {
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    replace: Replace,
+    #[command(flatten)]
     raw: Raw,
 }
 
-pub fn files(context: &Context, Recognize { files, plot, raw }: &Recognize) -> Result<()> {
+pub fn files(context: &Context, Recognize { files, plot, replace, raw }: &Recognize) -> Result<()> {
     if plot.is_some() && files.len() > 1 {
         bail!("--plot draws one file, and {} were given", files.len());
     }
+    replace.check(plot.as_deref(), files)?;
     let recognizer = context.recognizer()?;
     let recognize =
         |file: &PathBuf| open_audio(file, raw)?.read_all().map(|samples| recognizer.recognize(&samples));

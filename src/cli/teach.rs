@@ -69,7 +69,8 @@ pub fn import(context: &Context, source: &Path, whole: bool) -> Result<()> {
     report(context, &imported)
 }
 
-pub fn export(context: &Context, file: &Path) -> Result<()> {
+pub fn export(context: &Context, file: &Path, force: bool) -> Result<()> {
+    let write = if force { Vocabulary::export_over } else { Vocabulary::export };
     let (vocabulary, stop) = (context.vocabulary()?, Stop::on_signals()?);
     let lost = showing_progress("Exporting", |progress| {
         // Being killed would leave the unfinished file behind.
@@ -78,7 +79,7 @@ pub fn export(context: &Context, file: &Path) -> Result<()> {
                 progress.cancel();
             }
         };
-        let lost = meanwhile(heed, || vocabulary.export(file, progress))?;
+        let lost = meanwhile(heed, || write(&vocabulary, file, progress))?;
         ensure!(!progress.is_cancelled(), "the export was stopped");
         Ok(lost)
     })?;
@@ -88,7 +89,8 @@ pub fn export(context: &Context, file: &Path) -> Result<()> {
 }
 
 fn report(context: &Context, imported: &Imported) -> Result<()> {
-    let Imported { added, repeated, refused } = imported;
+    let Imported { added, repeated, refused, notes } = imported;
+    notes.iter().for_each(note);
     refused.iter().for_each(|error| context.fail(error));
     let repeats = if *repeated > 0 {
         format!("; left out {}", counted(*repeated, "repeated recording"))

@@ -61,11 +61,11 @@ fn news(ui: &mut Ui, model: &mut Model) {
         let lines: Vec<String> = notice.text.lines().map(visual).collect();
         ui.add(Label::new(RichText::new(lines.join("\n")).color(colour)).wrap());
         model.notice.take_if(|_| dismissed);
-    } else if let Some(done) = model.last_undoable() {
+    } else if let Some(done) = model.recent_undoable() {
         undo |= ui.button("Undo").on_hover_text(ui.ctx().format_shortcut(&UNDO)).clicked();
         ui.add(Label::new(visual(done)).truncate());
     }
-    if undo {
+    if undo && model.recent_undoable().is_some() {
         model.undo();
     }
 }

@@ -1,6 +1,8 @@
 //! The choice of microphone and its level, always in view, and what is wrong with it.
 
-use eframe::egui::{ComboBox, Panel, Ui, vec2};
+use std::time::Duration;
+
+use eframe::egui::{Button, ComboBox, Panel, Ui, vec2};
 
 use super::model::Model;
 use super::task::Task;
@@ -10,8 +12,13 @@ use crate::live::device::{self, Input};
 use crate::live::engine::Command;
 use crate::live::session::{MicrophoneProblem, QUIETEST_DB};
 
+/// Time to say a few words and watch the level.
+const LEVEL_CHECK: Duration = Duration::from_secs(10);
+
 #[derive(Default)]
 pub struct MicrophoneBar {
+    /// The name of the chosen one, once it has been open.
+    name: Option<String>,
     inputs: Vec<Input>,
     /// Listing devices can hang with the sound server.
     listing: Option<Task<Vec<Input>>>,
@@ -22,14 +29,29 @@ impl MicrophoneBar {
     pub fn ui(&mut self, ui: &mut Ui, model: &mut Model) {
         let clipping = model.status.problem == Some(MicrophoneProblem::Clipping);
         let colour = if clipping { style::RECORDING } else { style::bright_accent(ui) };
-        widgets::meter(ui, vec2(96.0, 10.0), 1.0 - model.status.peak_db / QUIETEST_DB, colour, "Input level")
+        if model.input != InputStatus::Closed {
+            widgets::meter(
+                ui,
+                vec2(96.0, 10.0),
+                1.0 - model.status.peak_db / QUIETEST_DB,
+                colour,
+                "Input level",
+            )
             .on_hover_text("The microphone's level. Speech should reach past the middle.");
+        } else if ui
+            .add_sized([96.0, ui.spacing().interact_size.y], Button::new("Test"))
+            .on_hover_text("The microphone is off. This shows its level for ten seconds.")
+            .clicked()
+        {
+            model.engine.send(Command::KeepOpen(LEVEL_CHECK));
+        }
         if let Some(inputs) = Task::finished(&mut self.listing) {
             self.inputs = inputs;
         }
         let name = match &model.input {
             InputStatus::Opening => "Opening…",
-            InputStatus::Open(name) => name,
+            InputStatus::Open(name) => self.name.insert(name.clone()),
+            InputStatus::Closed => self.name.as_deref().unwrap_or("Off"),
             InputStatus::Failed(_) => "None",
         };
         let mut chosen = model.settings.microphone.clone();
@@ -50,7 +72,8 @@ impl MicrophoneBar {
         }
         if chosen != model.settings.microphone {
             model.engine.send(Command::SelectInput(chosen.clone()));
-            model.settings.microphone = chosen;
+            model.engine.send(Command::KeepOpen(LEVEL_CHECK));
+            (model.settings.microphone, self.name) = (chosen, None);
         }
     }
 }

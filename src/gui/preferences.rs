@@ -5,7 +5,7 @@ use eframe::egui::{Context, RadioButton, ScrollArea, TextEdit, ThemePreference, 
 use super::model::{Colours, Model, Settings};
 use super::{SMALLEST_WINDOW, widgets};
 use crate::recognizer::Matcher;
-use crate::recognizer::methods::phrase_list;
+use crate::store::word_list::phrase_list;
 use crate::{Features, Method};
 
 const ZOOMS: [f32; 4] = [1.0, 1.25, 1.5, 2.0];

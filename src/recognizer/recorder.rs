@@ -40,7 +40,8 @@ pub fn repetitions(samples: &[f32]) -> Option<Vec<Vec<f32>>> {
     (2 * alike >= takes.len()).then_some(takes)
 }
 
-fn are_alike(a: &Utterance, b: &Utterance) -> bool {
+/// Whether they are probably one speaker's takes of one word.
+pub fn are_alike(a: &Utterance, b: &Utterance) -> bool {
     let alignment = dtw::align(&a.series, &b.series, Distance::UnitCosine, &RULE);
     alignment.is_ok_and(|found| found.is_some_and(|alignment| alignment.distance < SAME_WORD_DISTANCE))
 }

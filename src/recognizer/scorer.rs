@@ -21,9 +21,11 @@ pub const RULE: Rule = Rule {
     open_ends: Some(SKIP_COST),
     warp_cost: WARP_COST,
 };
+/// More takes tell no more of a word.
+const MOST_TAKES_SAMPLED: usize = 32;
+const MOST_TAKES_IN_A_STRING: usize = 512;
 /// Enough takes to tell how much a word varies, and enough words to tell it of a vocabulary.
 const TAKES_FOR_SPREAD: usize = 6;
-const MOST_SIBLINGS: usize = 32;
 const WORDS_FOR_VOICES: usize = 7;
 /// Nine in ten words of one speaker have a smaller spread, and nine in ten of three speakers a larger.
 const SEVERAL_VOICES_SPREAD: f32 = 0.27;
@@ -120,8 +122,38 @@ impl Scorer {
         self.words[word].clone()
     }
 
-    pub fn takes_without(&self, word: usize, left_out: Option<usize>) -> Vec<&Arc<Template>> {
-        self.takes_of(word).filter(|&take| Some(take) != left_out).map(|take| &self.templates[take]).collect()
+    /// The takes that stand for a word: all of them, or an even spread of very many.
+    pub fn sample_of(&self, word: usize) -> impl Iterator<Item = usize> + use<> {
+        let takes = self.takes_of(word);
+        takes.clone().step_by(takes.len().div_ceil(MOST_TAKES_SAMPLED).max(1))
+    }
+
+    pub fn sample_without(&self, word: usize, left_out: Option<usize>) -> Vec<&Arc<Template>> {
+        self.sample_of(word)
+            .filter(|&take| Some(take) != left_out)
+            .map(|take| &self.templates[take])
+            .collect()
+    }
+
+    /// The takes that may be part of a string of words: all, or in a large vocabulary those whose
+    /// sketches fit some stretch of it best.
+    pub fn takes_within(&self, query: &Series) -> Vec<usize> {
+        let mut takes: Vec<usize> = (0..self.templates.len()).collect();
+        if self.is_sketched {
+            let (rough, heard) = (self.bank.fit(&sketch_of(query)), query.total_weight());
+            // What a take saves beside leaving all of the query out, for each of its own frames.
+            let saving = |take: usize| {
+                let own = self.templates[take].speech_frames();
+                (SKIP_COST * heard - rough[take].distance * (heard + own)) / own
+            };
+            takes.sort_by(|&a, &b| saving(b).total_cmp(&saving(a)));
+            takes.truncate(MOST_TAKES_IN_A_STRING);
+        }
+        takes
+    }
+
+    pub fn word_of(&self, take: usize) -> usize {
+        self.words.partition_point(|takes| takes.end <= take)
     }
 
     /// An utterance's series as it is matched against these takes.
@@ -173,15 +205,14 @@ impl Scorer {
 
     /// How far a word's takes lie from one another: the median of their distances to the rest.
     pub fn spread(&self, word: usize, left_out: Option<usize>) -> Option<f32> {
-        match left_out {
+        match left_out.filter(|&take| self.sample_of(word).any(|sampled| sampled == take)) {
             None => *self.spreads[word][self.voices as usize].get_or_init(|| self.spread_without(word, None)),
             some => self.spread_without(word, some),
         }
     }
 
     fn spread_without(&self, word: usize, left_out: Option<usize>) -> Option<f32> {
-        let mut takes = self.takes_without(word, left_out);
-        takes.truncate(MOST_SIBLINGS);
+        let takes = self.sample_without(word, left_out);
         let bank = (takes.len() > 1).then(|| bank_of(takes.iter().map(|template| template.series())))?;
         median(takes.iter().enumerate().take(TAKES_FOR_SPREAD).filter_map(|(at, template)| {
             let mut fits = bank.fit(&self.query(Series::clone(&template.series())));

@@ -37,12 +37,18 @@ pub fn replace(path: &Path, bytes: &[u8], flush: Flush) -> io::Result<()> {
 
 /// Like `replace`, writing in the folder `aside`, which must be on the same file system.
 pub fn replace_through(aside: &Path, path: &Path, bytes: &[u8], flush: Flush) -> io::Result<()> {
-    [aside, folder_of(path)].into_iter().try_for_each(create_private_folder)?;
-    let file = NamedTempFile::new_in(aside)?;
+    create_private_folder(folder_of(path))?;
+    write_aside(aside, bytes, flush)?.persist(path)?;
+    Ok(())
+}
+
+/// A file that is deleted unless it is renamed.
+pub fn write_aside(folder: &Path, bytes: &[u8], flush: Flush) -> io::Result<NamedTempFile> {
+    create_private_folder(folder)?;
+    let file = NamedTempFile::new_in(folder)?;
     file.as_file().write_all(bytes)?;
     flush(file.as_file())?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -78,7 +78,9 @@ impl Home {
 
     /// Gives a word an action that the user has chosen, and so approves of, or takes its action away.
     pub fn set_action(&self, vocabulary: &mut Vocabulary, label: &str, action: Option<Action>) -> Result<()> {
-        vocabulary.set_action(label, action)?;
+        if vocabulary.word(label)?.action() != action.as_ref() {
+            vocabulary.set_action(label, action)?;
+        }
         self.approve(vocabulary, vocabulary.word(label)?)
     }
 

@@ -8,9 +8,13 @@ mod home;
 #[cfg(feature = "app")]
 pub mod import;
 #[cfg(feature = "app")]
+pub mod labelled_files;
+#[cfg(feature = "app")]
 pub mod series_file;
 mod template_file;
 mod templates;
+#[cfg(feature = "app")]
+pub mod text_file;
 pub mod vocabulary;
 #[cfg(feature = "app")]
 pub mod word_list;

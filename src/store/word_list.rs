@@ -1,27 +1,38 @@
-//! Lists of words to teach, as people paste them.
+//! Lists of words to teach and of phrases to allow, as people paste and save them.
 
 use std::collections::HashSet;
 
+use super::text_file::Rows;
 use super::vocabulary::limits;
-use crate::Result;
 use crate::recognizer::label::checked;
+use crate::{Error, Result};
 
-const SEPARATORS: [char; 7] = [',', ';', '\t', '，', '；', '、', '،'];
+const SEPARATORS: [char; 7] = ['\t', ';', ',', '，', '；', '、', '،'];
 const HEADINGS: [&str; 4] = ["word", "words", "label", "labels"];
+const MOST_PHRASES: usize = 10_000;
+/// More than can be said in one utterance.
+const MOST_WORDS_A_PHRASE: usize = 100;
 
 /// The words of a pasted list: one a line, or separated by commas, semicolons or tabs. Under a heading
 /// such as "word", only that column counts. Blank entries and repeats are left out.
 pub fn list(text: &str) -> Result<Vec<String>> {
-    let lines =
-        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    let is_heading = |cell: String| HEADINGS.contains(&cell.to_lowercase().as_str());
-    let column = lines.clone().nth(1).and_then(|_| cells(lines.clone().next()?).position(is_heading));
-    let (skipped_lines, skipped_cells, kept_cells) =
-        column.map_or((0, 0, usize::MAX), |column| (1, column, 1));
-    let entries = lines.skip(skipped_lines).flat_map(|line| cells(line).skip(skipped_cells).take(kept_cells));
+    let is_unquoted = |mark: &char| text.split('"').step_by(2).any(|part| part.contains(*mark));
+    let delimiter = SEPARATORS.into_iter().filter(char::is_ascii).find(is_unquoted).unwrap_or(',');
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    Rows::new(text, delimiter, |_| false).try_for_each(|row| {
+        rows.push(row.cells.iter().map(|&cell| cell.into()).collect());
+        Ok(())
+    })?;
+    let is_heading = |cell: &String| HEADINGS.contains(&cell.to_lowercase().as_str());
+    let entries: Vec<&str> = match rows.get(1).and_then(|_| rows[0].iter().position(is_heading)) {
+        Some(column) => rows[1..].iter().filter_map(|row| row.get(column)).map(String::as_str).collect(),
+        None if text.contains('"') => rows.iter().flatten().map(String::as_str).collect(),
+        // A list that was typed may mix its separators.
+        None => rows.iter().flatten().flat_map(|cell| cell.split(SEPARATORS)).collect(),
+    };
     let (mut labels, mut seen) = (Vec::new(), HashSet::new());
-    for entry in entries.filter(|entry| !entry.is_empty()) {
-        let label = checked(&entry)?;
+    for entry in entries.into_iter().filter(|entry| !entry.trim().is_empty()) {
+        let label = checked(entry)?;
         if seen.insert(label.clone()) {
             labels.push(label);
             limits::check_counts(labels.len(), 0)?;
@@ -30,17 +41,25 @@ pub fn list(text: &str) -> Result<Vec<String>> {
     Ok(labels)
 }
 
-/// A cell in quotation marks may hold separators, as spreadsheets write it.
-fn cells(line: &str) -> impl Iterator<Item = String> {
-    let mut quoted = false;
-    let cells = line.split(move |letter| {
-        quoted ^= letter == '"';
-        !quoted && SEPARATORS.contains(&letter)
-    });
-    cells.map(str::trim).map(|cell| match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
-        Some(inner) => inner.trim().replace("\"\"", "\""),
-        None => cell.to_owned(),
-    })
+/// The phrases of a text that has one on each line. Blank lines are passed over.
+pub fn phrase_list(text: &str) -> Result<Vec<String>> {
+    let mut phrases = Vec::new();
+    Rows::new(text, '\t', |_| false).try_for_each(|row| {
+        let phrase = row.cells.join(" ");
+        if phrases.len() == MOST_PHRASES {
+            return Err(Error::TooLong { what: "the list of phrases".into(), limit: "10,000 lines".into() });
+        } else if phrase.contains('\n') {
+            return Err(row.fault("a quotation mark is not closed"));
+        } else if phrase.split_whitespace().count() > MOST_WORDS_A_PHRASE {
+            return Err(Error::TooLong {
+                what: "a phrase".into(),
+                limit: format!("{MOST_WORDS_A_PHRASE} words"),
+            });
+        }
+        phrases.push(phrase.trim().to_owned());
+        Ok(())
+    })?;
+    Ok(phrases)
 }
 
 #[cfg(test)]
@@ -57,6 +76,13 @@ mod tests {
             "number;label;note\n1;up;a\n2;lights on;\n;;\n3;caf\u{e9};\"b; c\"",
         ] {
             assert_eq!(list(text).unwrap(), ["up", "lights on", "caf\u{e9}"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn phrases_are_read_with_any_line_ending_and_as_spreadsheets_quote_them() {
+        for text in ["open left\rclose right\r", "\u{feff}\"open left\"\r\n\r\nclose\tright\t"] {
+            assert_eq!(phrase_list(text).unwrap(), ["open left", "close right"]);
         }
     }
 

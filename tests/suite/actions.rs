@@ -71,6 +71,36 @@ fn the_attention_word_must_come_first() {
     assert_eq!(lines[0]["reason"], "no-attention");
 }
 
+#[test]
+fn an_attention_word_that_is_off_or_not_approved_lets_nothing_through() {
+    let home = Home::with_words();
+    home.ok("action 7 --attention");
+    home.ok("export words.warpword");
+    home.ok("import --vocab theirs words.warpword");
+    home.ok("switch 7 off");
+    home.write("said.wav", wav_bytes(&[take("7", 1), take("left", 1)].join(&silence(2000)[..])));
+    for options in ["", "--vocab theirs"] {
+        home.ok(&format!("action {options} left --run touch done"));
+        let last = home.ok(&format!("listen {options} --json --actions --input said.wav")).lines().remove(1);
+        assert_eq!((&last["reason"], &last["action"]), (&json!("no-attention"), &json!(null)));
+    }
+}
+
+#[test]
+fn a_pause_outlasts_the_program_until_a_word_or_a_command_ends_it() {
+    let home = Home::with_words();
+    home.ok("action 7 --pause");
+    let reason = |word: &str| {
+        home.ok(&format!("listen --json --actions --input {word}.wav")).lines()[0]["reason"].clone()
+    };
+    assert_eq!(
+        json!(["7", "left", "7", "left", "7", "left"].map(reason)),
+        json!([null, "paused", null, null, null, "paused"])
+    );
+    home.ok("actions on");
+    assert_eq!(reason("left"), json!(null));
+}
+
 #[cfg(feature = "keys")]
 #[test]
 fn a_desktop_that_takes_no_key_presses_is_named() {

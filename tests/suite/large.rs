@@ -23,7 +23,7 @@ fn sketches_find_the_take_that_matching_them_all_finds_and_hide_no_damage() {
         }
     }
     let mut vocabulary = Vocabulary::open_or_new(folder.path().join("vocabulary")).unwrap();
-    let files = labelled_files(&folder.path().join("takes")).unwrap();
+    let files = labelled_files(&folder.path().join("takes")).unwrap().files;
     assert_eq!(Import::default().files(&mut vocabulary, &files, &Progress::default()).unwrap().added, 540);
     let (fresh, cached) = [0, 1].map(|_| Recognizer::new(vocabulary.clone(), Features::Learned)).into();
 

@@ -60,6 +60,11 @@ fn words_recorded_in_the_window_are_recognized_and_survive_a_restart() {
         sleep 1
         paplay left-3.wav
         await titled "warpword: heard left"
+
+        streams() { [ "$(pactl list source-outputs | grep -c 'application.name = "warpword"')" = "$1" ]; }
+        streams 1
+        xdotool key ctrl+l
+        await streams 0
     "#;
     run(&home, &[], &["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x800x24"], script);
     assert_eq!(

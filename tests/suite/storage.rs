@@ -87,13 +87,13 @@ fn renaming_never_merges_and_deleting_can_be_undone() {
     let mut vocabulary = teach(folder.path(), &["up", "go"]);
     assert!(matches!(vocabulary.rename("up", "go"), Err(Error::WordExists(_))));
     vocabulary.rename("up", "auf").unwrap();
-    let (before, backup) = (vocabulary.words().to_vec(), vocabulary.back_up("auf", None).unwrap());
+    let before = vocabulary.words().to_vec();
     vocabulary.remove_word("auf").unwrap();
     assert_eq!(
         (counts(folder.path()), files(&folder.path().join("takes")).len()),
         (vec![("go".into(), 3)], 3)
     );
-    vocabulary.restore(&backup).unwrap();
+    vocabulary.undo().unwrap();
     assert_eq!(Vocabulary::open(folder.path()).unwrap().words(), before);
     assert!(before[0].takes.iter().all(|&take| vocabulary.samples(take).is_ok()));
 }
@@ -103,10 +103,9 @@ fn a_restored_take_follows_its_renamed_word() {
     let folder = TempDir::new().unwrap();
     let mut vocabulary = teach(folder.path(), &["up"]);
     let take = vocabulary.words()[0].takes[1];
-    let backup = vocabulary.back_up("up", Some(take)).unwrap();
     vocabulary.remove_take(take).unwrap();
     vocabulary.rename("up", "auf").unwrap();
-    vocabulary.restore(&backup).unwrap();
+    vocabulary.undo().unwrap();
     assert_eq!(counts(folder.path()), [("auf".into(), 3)]);
 }
 
@@ -138,29 +137,35 @@ fn writers_at_the_same_time_lose_nothing() {
 }
 
 #[test]
-fn a_damaged_or_newer_manifest_is_never_overwritten() {
+fn a_change_repairs_a_damaged_manifest_and_never_overwrites_a_newer_one() {
     let folder = TempDir::new().unwrap();
-    let mut opened_before = teach(folder.path(), &["up"]);
-    let path = folder.path().join("vocabulary.json");
-    let sound = fs::read_to_string(&path).unwrap();
-    for (text, message) in [
-        (sound.replace("\"up\"", "\"uq\""), "checksum"),
-        (sound[..sound.len() / 2].to_owned(), "damaged"),
-        (String::new(), "damaged"),
-        (r#"{"format": 2}"#.to_owned(), "newer"),
-    ] {
-        fs::write(&path, &text).unwrap();
-        assert!(Vocabulary::open_or_new(folder.path()).unwrap_err().to_string().contains(message));
-        assert!(opened_before.add("go", recording(0)).is_err() && opened_before.remove_word("up").is_err());
-        assert_eq!(
-            (fs::read_to_string(&path).unwrap(), files(&folder.path().join("takes")).len()),
-            (text, 3)
-        );
-    }
-    fs::remove_file(&path).unwrap();
-    assert!(matches!(opened_before.add("go", recording(0)), Err(Error::DamagedVocabulary { .. })));
-    fs::write(&path, sound.replace('\n', "\r\n")).unwrap();
-    assert_eq!(counts(folder.path()), [("up".into(), 3)]);
+    let (mut opened_before, path) = (teach(folder.path(), &["up"]), folder.path().join("vocabulary.json"));
+    let intact = fs::read_to_string(&path).unwrap();
+    fs::write(&path, format!("\u{feff}{}", intact.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(Vocabulary::open(folder.path()).unwrap().take_recovery_note(), None);
+
+    fs::write(&path, intact.replace("\"up\"", "\"uq\"")).unwrap();
+    opened_before.add("go", recording(0)).unwrap();
+    assert!(opened_before.take_recovery_note().unwrap().contains("checksum"));
+    assert_eq!(counts(folder.path()), [("up".into(), 3), ("go".into(), 1)]);
+
+    fs::write(&path, r#"{"format": 2}"#).unwrap();
+    assert!(matches!(Vocabulary::open(folder.path()), Err(Error::NewerVocabulary { .. })));
+    assert!(opened_before.add("go", recording(1)).is_err() && opened_before.remove_word("up").is_err());
+    assert_eq!(fs::read_to_string(&path).unwrap(), r#"{"format": 2}"#);
+}
+
+#[test]
+fn a_vocabulary_in_memory_is_taught_recognized_and_exported() {
+    let (mut vocabulary, folder) = (Vocabulary::in_memory(), TempDir::new().unwrap());
+    (0..3).for_each(|number| assert!(vocabulary.add("go", recording(2 * number)).unwrap()));
+    assert_eq!(
+        Recognizer::new(vocabulary.clone(), Features::Learned).recognize(&take("go", 1)).word(),
+        Some("go")
+    );
+    let (file, mut copy) = (folder.path().join("go.warpword"), Vocabulary::in_memory());
+    vocabulary.export(&file, &Default::default()).unwrap();
+    assert_eq!(copy.import(&file, &Default::default()).unwrap().added, 3);
 }
 
 #[test]
@@ -219,8 +224,8 @@ fn recordings_are_private() {
 /// The fixture was written by the first release, and is never made again.
 #[test]
 fn format_1_still_opens_whole() {
-    let vocabulary =
-        Vocabulary::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1")).unwrap();
+    let folder = copy_of_fixture("format-1");
+    let vocabulary = Vocabulary::open(folder.path()).unwrap();
     let words: Vec<_> = (vocabulary.words().iter())
         .map(|word| (word.label.as_str(), word.takes.len(), word.ignored, word.sensitivity.map(f64::from)))
         .collect();

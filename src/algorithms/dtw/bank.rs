@@ -27,7 +27,7 @@ impl Fit {
 
 /// Takes of similar length, padded with frames of weight 0.
 struct Group {
-    /// For each lane in use: the take's index, its length and its total_weight.
+    /// For each lane in use: the take's index, its length and its total weight.
     takes: Vec<(usize, usize, f32)>,
     /// A column for each frame and lane.
     frames: Packed,

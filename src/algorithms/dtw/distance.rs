@@ -1,9 +1,11 @@
 //! The local cost of pairing two frames.
 
 use std::fmt;
+use std::ops::Sub;
 
 use serde::{Deserialize, Serialize};
 
+use super::full::check_shapes;
 use super::{Series, Whitening, itakura};
 use crate::algorithms::kernels::{Packed, vectorized};
 use crate::{Error, Frames, Result};
@@ -54,6 +56,22 @@ impl Distance {
             Self::Itakura => itakura::costs(&a.frames, &b.frames)?,
         })
     }
+
+    /// Like `costs`, taking differences before any digit is rounded away.
+    pub(crate) fn precise_costs(self, a: &Frames<f64>, b: &Frames<f64>) -> Result<Frames> {
+        check_shapes(a, b)?;
+        let origin = if self == Self::Mahalanobis { a[0].to_vec() } else { vec![0.0; a.width()] };
+        let rounded = |frames: &Frames<f64>| {
+            Series::from(Frames::from_fn(frames.len(), frames.width(), |at, k| {
+                (frames[at][k] - origin[k]) as f32
+            }))
+        };
+        match self {
+            Self::Euclidean => Ok(by_differences(a, b, |gap| gap * gap, f64::sqrt)),
+            Self::Manhattan => Ok(by_differences(a, b, f64::abs, |sum| sum)),
+            _ => self.costs(&rounded(a), &rounded(b)),
+        }
+    }
 }
 
 impl fmt::Display for Distance {
@@ -86,7 +104,12 @@ fn directions(frames: &Frames) -> Frames {
 }
 
 /// Sums in f64, where squares cannot overflow, and for all of B's frames at once, which vectorizes.
-fn by_differences(a: &Frames, b: &Frames, term: impl Fn(f64) -> f64, finish: impl Fn(f64) -> f64) -> Frames {
+fn by_differences<T: Copy + Sub<Output: Into<f64>>>(
+    a: &Frames<T>,
+    b: &Frames<T>,
+    term: impl Fn(f64) -> f64,
+    finish: impl Fn(f64) -> f64,
+) -> Frames {
     let columns = Frames::from_fn(b.width(), b.len(), |column, j| b[j][column]);
     let (mut costs, mut sums) = (Vec::with_capacity(a.len() * b.len()), vec![0.0; b.len()]);
     for row in a.rows() {
@@ -96,7 +119,7 @@ fn by_differences(a: &Frames, b: &Frames, term: impl Fn(f64) -> f64, finish: imp
             || {
                 for (value, others) in row.iter().zip(columns.rows()) {
                     for (sum, other) in sums.iter_mut().zip(others) {
-                        *sum += term(f64::from(value - other));
+                        *sum += term((*value - *other).into());
                     }
                 }
             },

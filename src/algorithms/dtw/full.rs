@@ -47,33 +47,50 @@ impl Alignment {
 pub(crate) struct Choices {
     moves: &'static [Move],
     /// Counted from 1, with 0 for no move.
-    numbers: Vec<Vec<u8>>,
+    numbers: Vec<u8>,
+    columns: usize,
 }
 
 impl Choices {
     fn move_to(&self, i: usize, j: usize) -> Option<&'static Move> {
-        self.moves.get(usize::from(*self.numbers.get(i)?.get(j)?).checked_sub(1)?)
+        self.moves.get(
+            usize::from(*self.numbers.get(i * self.columns + j).filter(|_| j < self.columns)?)
+                .checked_sub(1)?,
+        )
     }
 }
 
 /// The cheapest path, or None where the rule allows no path.
 pub fn align(a: &Series, b: &Series, distance: Distance, rule: &Rule) -> Result<Option<Alignment>> {
-    if a.frames.width() != b.frames.width() {
-        let (a, b) = (a.frames.width(), b.frames.width());
-        return Err(Error::Invalid(format!("frames of {a} numbers cannot be compared with frames of {b}")));
-    }
-    Alignment::check_size(a.frames.len(), b.frames.len())?;
+    check_shapes(&a.frames, &b.frames)?;
     if a.frames.is_empty() || b.frames.is_empty() {
         return Ok(None);
     }
-    let grid = Grid::fill(a, b, distance.costs(a, b)?, rule);
-    let Some((path, total_cost)) = grid.cheapest_path() else {
-        return Ok(None);
-    };
-    let divisor = rule.step.divisor.0 * a.total_weight() + rule.step.divisor.1 * b.total_weight();
+    Ok(align_costs(distance.costs(a, b)?, &a.weights, &b.weights, rule))
+}
+
+pub(super) fn check_shapes<T: Copy>(a: &Frames<T>, b: &Frames<T>) -> Result<()> {
+    if a.width() != b.width() {
+        let (a, b) = (a.width(), b.width());
+        return Err(Error::Invalid(format!("frames of {a} numbers cannot be compared with frames of {b}")));
+    }
+    Alignment::check_size(a.len(), b.len())
+}
+
+/// Like `align`, from the local costs and the weights of both series.
+pub(crate) fn align_costs(costs: Frames, a: &[f32], b: &[f32], rule: &Rule) -> Option<Alignment> {
+    let grid = Grid::fill(a, b, costs, rule);
+    let (path, total_cost) = grid.cheapest_path()?;
+    let divisor = rule.step.divisor.0 * a.iter().sum::<f32>() + rule.step.divisor.1 * b.iter().sum::<f32>();
     let Grid { costs, accumulated, choices, .. } = grid;
-    let distance = total_cost / divisor.max(f32::EPSILON);
-    Ok(Some(Alignment { costs, accumulated, path, total_cost, distance, choices }))
+    Some(Alignment {
+        costs,
+        accumulated,
+        path,
+        total_cost,
+        distance: total_cost / divisor.max(f32::EPSILON),
+        choices,
+    })
 }
 
 struct Grid<'a> {
@@ -88,13 +105,16 @@ struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    fn fill(a: &'a Series, b: &'a Series, costs: Frames, rule: &'a Rule) -> Self {
+    fn fill(a: &'a [f32], b: &'a [f32], costs: Frames, rule: &'a Rule) -> Self {
         let mut weight_before = vec![0.0];
-        a.weights.iter().enumerate().for_each(|(i, weight)| weight_before.push(weight_before[i] + weight));
+        a.iter().enumerate().for_each(|(i, weight)| weight_before.push(weight_before[i] + weight));
         let accumulated = Frames::filled(costs.len(), costs.width(), f32::INFINITY);
-        let choices = Choices { moves: rule.step.moves, numbers: Vec::new() };
-        let mut grid =
-            Self { a: &a.weights, b: &b.weights, costs, rule, weight_before, accumulated, choices };
+        let choices = Choices {
+            moves: rule.step.moves,
+            numbers: Vec::with_capacity(a.len() * b.len()),
+            columns: b.len(),
+        };
+        let mut grid = Self { a, b, costs, rule, weight_before, accumulated, choices };
         // Moves along a row build on what the others have put there, so they come last.
         let mut moves: Vec<(u8, &Move)> = (1..).zip(rule.step.moves).collect();
         moves.sort_by_key(|(_, step)| step.from.0 == 0);
@@ -134,7 +154,7 @@ impl<'a> Grid<'a> {
             }
         }
         self.accumulated[i].copy_from_slice(&row);
-        self.choices.numbers.push(chosen);
+        self.choices.numbers.extend(chosen);
     }
 
     /// What a move costs that ends in each of these cells. A cell's cost is scaled by the weight
@@ -168,7 +188,7 @@ impl<'a> Grid<'a> {
         let first_end = if self.rule.is_open(End::Last) { 0 } else { rows - 1 };
         let ends = (first_end..rows).map(total_from).filter(|(_, total)| total.is_finite());
         let (mut i, total) = ends.min_by(|x, y| x.1.total_cmp(&y.1))?;
-        let mut path = Vec::new();
+        let mut path = Vec::with_capacity(i + j + 1);
         while let Some(step) = self.choices.move_to(i, j) {
             path.extend(step.cells.iter().rev().map(|&(back_a, back_b, _)| [i - back_a, j - back_b]));
             (i, j) = (i - step.from.0, j - step.from.1);

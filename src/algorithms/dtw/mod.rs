@@ -22,6 +22,7 @@ mod window;
 
 pub use bank::{Bank, Fit};
 pub use distance::Distance;
+pub(crate) use full::align_costs;
 pub use full::{Alignment, align};
 pub use step::StepPattern;
 pub use whitening::Whitening;

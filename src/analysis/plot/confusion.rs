@@ -33,7 +33,7 @@ pub fn confusion_svg(confusion: &Confusion) -> String {
     };
     let mut svg = Svg::new(grid.right() + 24.0, grid.bottom() + 24.0);
     svg.rectangle(grid, "#f3f4f6");
-    svg.text([grid.x + grid.width / 2.0, 18.0], "middle", false, r#"font-weight="bold""#, "Detection as");
+    svg.text([grid.x + grid.width / 2.0, 18.0], "middle", false, r#"font-weight="bold""#, "Heard as");
     svg.text([18.0, grid.y + grid.height / 2.0], "middle", true, r#"font-weight="bold""#, "Said");
     for (column, label) in heard.iter().enumerate() {
         svg.text([grid.x + (column as f64 + 0.5) * CELL, grid.y - 8.0], "start", true, "", label);

@@ -3,16 +3,17 @@
 mod candidate;
 mod confusion;
 mod figure;
+mod file;
 mod image;
 mod picture;
 mod side;
 mod svg;
 
 pub use self::confusion::{cell_colour, confusion_svg};
+pub use self::file::{is_ours, save};
 pub use self::image::Image;
 pub use self::picture::{AlignmentPicture, Look, Turn};
-pub use self::side::{Edge, Side};
-pub use self::svg::save;
+pub use self::side::{Edge, NUMBER_RULE, Side};
 
 /// Round values from 0 to `highest`, at most about `most` of them, and their labels.
 pub fn ticks(highest: f64, most: usize) -> impl Iterator<Item = (f64, String)> {

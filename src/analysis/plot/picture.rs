@@ -1,11 +1,13 @@
 //! Two sides, their alignment, and what can be read off it.
 
-use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::file::CSV_HEADING;
 use super::image::extremes;
 use super::{Edge, Image, Side};
 use crate::algorithms::dtw::{self, Alignment, Distance, Rule};
@@ -55,6 +57,18 @@ impl AlignmentPicture {
             }
             _ => return Err(Error::Invalid("sound cannot be aligned with a series of numbers".into())),
         };
+        Ok(alignment.map(|alignment| Self { a, b, alignment, turns: Vec::new() }))
+    }
+
+    /// Like `of`, for numbers that may differ only past the seventh digit, as times do.
+    pub fn of_numbers(
+        sides: [(String, Frames<f64>); 2],
+        distance: Distance,
+        rule: &Rule,
+    ) -> Result<Option<Self>> {
+        let costs = distance.precise_costs(&sides[0].1, &sides[1].1)?;
+        let [a, b] = sides.map(|(title, frames)| Side::of_numbers(title, frames.map(|value| value as f32)));
+        let alignment = dtw::align_costs(costs, &a.series.weights, &b.series.weights, rule);
         Ok(alignment.map(|alignment| Self { a, b, alignment, turns: Vec::new() }))
     }
 
@@ -140,22 +154,21 @@ impl AlignmentPicture {
     }
 
     /// A row for each cell. It holds numbers only, so no word's name can become a formula.
-    pub fn to_csv(&self) -> String {
+    fn write_csv(&self, mut csv: impl Write) -> io::Result<()> {
         let Alignment { costs, accumulated, path, .. } = &self.alignment;
-        let mut csv = String::from("frame_a,frame_b,cost,accumulated_cost,on_path\n");
+        writeln!(csv, "{CSV_HEADING}")?;
         for (i, j) in (0..costs.len()).flat_map(|i| (0..costs.width()).map(move |j| (i, j))) {
             let so_far = Some(accumulated[i][j]).filter(|cost| cost.is_finite()).map(|cost| cost.to_string());
             let on_path = u8::from(path.binary_search(&[i, j]).is_ok());
-            writeln!(csv, "{i},{j},{},{},{on_path}", costs[i][j], so_far.unwrap_or_default())
-                .expect("writing to memory cannot fail");
+            writeln!(csv, "{i},{j},{},{},{on_path}", costs[i][j], so_far.unwrap_or_default())?;
         }
-        csv
+        csv.flush()
     }
 
     /// As PNG, SVG or CSV, as the path's ending says.
     pub fn save(&self, look: Look, path: &Path) -> Result<()> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-            return std::fs::write(path, self.to_csv()).at(path);
+            return File::create(path).and_then(|file| self.write_csv(BufWriter::new(file))).at(path);
         }
         super::save(&self.to_svg(look), path)
     }

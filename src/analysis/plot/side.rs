@@ -8,7 +8,10 @@ use super::Image;
 use crate::Frames;
 use crate::algorithms::dtw::{Distance, Rule, Series};
 use crate::front_end::{self, FRAME_SHIFT_MS, Features, FrontEnd};
-use crate::recognizer::methods;
+use crate::recognizer::{RULE, methods};
+
+/// With open ends that cost nothing.
+pub const NUMBER_RULE: Rule = Rule { open_ends: Some(0.0), warp_cost: 0.0, ..RULE };
 
 /// How a sound is drawn along the edge of the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,17 +62,12 @@ impl Side {
         Self { is_model: true, ..Self::of_numbers(title, means) }
     }
 
-    /// Cosine for sound, and Euclidean for numbers.
-    pub fn usual_distance(&self) -> Distance {
-        if self.sound.is_some() { Distance::Cosine } else { Distance::Euclidean }
-    }
-
     /// The rule to begin from, with open ends. Sound has the recognizer's costs for warping and for
     /// what is left out, on the scale of this distance; numbers have none.
     pub fn usual_rule(&self, distance: Distance) -> Rule {
         match self.sound {
             Some(_) => methods::rule_for(distance, self.series.frames.width()),
-            None => Rule { open_ends: Some(0.0), ..Rule::default() },
+            None => NUMBER_RULE,
         }
     }
 

@@ -1,19 +1,14 @@
-//! The few SVG elements that our figures need, and saving a figure as SVG or PNG.
+//! The few SVG elements that our figures need.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use base64::Engine;
-use resvg::{tiny_skia, usvg};
 
 use super::Image;
-use crate::error::AtPath;
-use crate::{Error, Result};
+use super::file::SIGNATURE;
 
 pub const INK: &str = "#1d2129";
 const FONTS: &str = "'Noto Sans', 'DejaVu Sans', 'Segoe UI', Helvetica, Arial, sans-serif";
-const PNG_SCALE: f32 = 2.0;
-const LARGEST_PNG_SIDE: f32 = 6000.0;
 
 #[derive(Clone, Copy)]
 pub struct Area {
@@ -42,7 +37,7 @@ pub struct Svg(String);
 impl Svg {
     pub fn new(width: f64, height: f64) -> Self {
         let mut svg = Self(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="13" fill="{INK}">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="13" fill="{INK}"><!-- {SIGNATURE} -->"#
         ));
         svg.rectangle(Area { x: 0.0, y: 0.0, width, height }, "white");
         svg
@@ -93,29 +88,4 @@ impl Svg {
     pub fn finish(self) -> String {
         self.0 + "\n</svg>\n"
     }
-}
-
-/// Writes one of this module's figures as SVG or PNG, as the path's ending says.
-pub fn save(svg: &str, path: &Path) -> Result<()> {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if ending == "svg" {
-        std::fs::write(path, svg).at(path)
-    } else if ending == "png" {
-        std::fs::write(path, png_from_svg(svg)?).at(path)
-    } else {
-        Err(Error::Invalid(format!("{}: a picture's name must end in .png or .svg", path.display())))
-    }
-}
-
-fn png_from_svg(svg: &str) -> Result<Vec<u8>> {
-    let fonts = usvg::FontdbResolver::system();
-    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
-        .map_err(|error| Error::Invalid(format!("the picture cannot be drawn: {error}")))?;
-    let (width, height) = (tree.size().width(), tree.size().height());
-    let scale = PNG_SCALE.min(LARGEST_PNG_SIDE / width.max(height));
-    let mut pixels = tiny_skia::Pixmap::new((width * scale).ceil() as u32, (height * scale).ceil() as u32)
-        .expect("an SVG's size is above 0");
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    Ok(pixels.encode_png().expect("writing to memory cannot fail"))
 }

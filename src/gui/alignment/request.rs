@@ -11,7 +11,7 @@ use crate::algorithms::dtw::{Distance, Rule, StepPattern, Window};
 use crate::analysis::plot::{AlignmentPicture, Look, Side};
 use crate::gui::model::{Entry, Sound};
 use crate::store::series_file;
-use crate::{Features, Frames, Method};
+use crate::{Features, Method};
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -106,7 +106,7 @@ impl Request {
 
 fn numbers(name: &str, text: &str) -> Result<Side, String> {
     let row = series_file::parse(text).map_err(|error| format!("Series {name}: {error}"))?;
-    Ok(Side::of_numbers(name, Frames::from_flat(1, row.as_flat().to_vec())))
+    Ok(Side::of_numbers(name, row.with_a_frame_for_each_number().frames.map(|value| value as f32)))
 }
 
 impl Drawing {

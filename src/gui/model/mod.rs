@@ -9,7 +9,7 @@ mod undo;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use eframe::egui::{self, mutex::Mutex};
 
@@ -18,7 +18,6 @@ pub use self::lesson::{Assignment, Lesson};
 pub use self::settings::{Colours, Settings};
 pub use self::study::{Sound, Topic};
 use self::transfer::Continuation;
-use self::undo::Undoable;
 use super::Start;
 use super::chooser::Chooser;
 use super::task::Task;
@@ -82,9 +81,6 @@ pub struct Model {
     pub notice: Option<Notice>,
     pub jobs: Vec<(&'static str, Option<Task<Continuation>>)>,
     pub loose_files: Vec<PathBuf>,
-    done: (Sender<Undoable>, Receiver<Undoable>),
-    /// Oldest first.
-    undoable: Vec<Undoable>,
 }
 
 impl Model {
@@ -127,7 +123,7 @@ impl Model {
             unapproved: Vec::new(),
             selected: None,
             lesson: None,
-            input: InputStatus::Opening,
+            input: InputStatus::Closed,
             status: Status::default(),
             talk_button_held: false,
             spectrum,
@@ -140,16 +136,10 @@ impl Model {
             notice: None,
             jobs: Vec::new(),
             loose_files: Vec::new(),
-            done: mpsc::channel(),
-            undoable: Vec::new(),
         }
     }
 
     pub fn catch_up(&mut self) {
-        while let Ok(undoable) = self.done.1.try_recv() {
-            self.undoable.push(undoable);
-            self.notice = None;
-        }
         loop {
             match self.events.try_recv() {
                 Ok(event) => self.take_in(event),
@@ -175,6 +165,10 @@ impl Model {
             // The last report about one vocabulary may come after another was opened.
             Event::Vocabulary { own, .. } if own.path() != self.own.path() => return,
             Event::Vocabulary { own, recognizer } => {
+                // A notice would hide the offer to undo.
+                self.notice.take_if(|_| {
+                    own.undoable().map(|done| done.time) > self.own.undoable().map(|done| done.time)
+                });
                 if let Some(fault) = recognizer.unusable_phrases().first() {
                     self.complain(fault);
                 }
@@ -241,8 +235,6 @@ impl Model {
     pub fn open_vocabulary(&mut self, vocabulary: Vocabulary) {
         (self.lesson, self.selected, self.recognizer, self.notice) = (None, None, None, None);
         self.send_mode();
-        // What was done in one vocabulary cannot be undone in another.
-        (self.done, self.undoable) = (mpsc::channel(), Vec::new());
         self.settings.vocabulary =
             vocabulary.path().filter(|path| *path != self.home.own_vocabulary()).map(Into::into);
         self.own = vocabulary.clone();

@@ -1,13 +1,15 @@
 //! Files that come in or go out, on a thread of their own so that listening goes on.
 
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::{Model, Notice, Tab};
 use crate::gui::chooser::Wanted;
 use crate::gui::task::Task;
 use crate::gui::text::counted;
-use crate::store::import::{self, Import, LabelledFile};
+use crate::store::import::Import;
+use crate::store::labelled_files::{LabelledFile, dropped_folder};
 use crate::store::vocabulary::{ARCHIVE_ENDING, Imported};
 use crate::{Error, Progress, Result, Vocabulary};
 
@@ -66,8 +68,8 @@ impl Model {
         archives.into_iter().for_each(|archive| self.import_archive(archive));
         if !folders.is_empty() {
             self.add_takes(move |vocabulary, progress| {
-                let files: Vec<_> = folders.iter().map(|folder| files_in(folder)).collect::<Result<_>>()?;
-                Import::default().files(vocabulary, &files.concat(), progress)
+                let found = folders.iter().map(|folder| dropped_folder(folder)).collect::<Result<_>>()?;
+                Import::default().found(vocabulary, found, progress)
             });
         }
     }
@@ -121,12 +123,6 @@ impl Model {
     }
 }
 
-/// A folder holds either a folder for each word, or the takes of the word that it is named after.
-fn files_in(folder: &Path) -> Result<Vec<LabelledFile>> {
-    import::labelled_files(folder)
-        .or_else(|error| Some(import::files_of_word(folder)?).filter(|takes| !takes.is_empty()).ok_or(error))
-}
-
 fn summary(imported: &Imported, progress: &Progress) -> Notice {
     let mut text = format!("Added {}.", counted(imported.added, "take"));
     if progress.is_cancelled() {
@@ -135,10 +131,11 @@ fn summary(imported: &Imported, progress: &Progress) -> Notice {
     if imported.repeated > 0 {
         text += &format!(" Skipped {} that the words had already.", imported.repeated);
     }
-    with_faults(text, &imported.refused)
+    let left_out = imported.refused.iter().map(Error::to_string).chain(imported.notes.iter().cloned());
+    with_faults(text, &Vec::from_iter(left_out))
 }
 
-fn with_faults(mut text: String, faults: &[Error]) -> Notice {
+fn with_faults(mut text: String, faults: &[impl Display]) -> Notice {
     if !faults.is_empty() {
         text += &format!(" Left out {}:", faults.len());
         text.extend(faults.iter().take(FAULTS_NAMED).map(|fault| format!("\n{fault}")));

@@ -4,8 +4,9 @@ mod live;
 mod verdict;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use eframe::egui::{Button, Key, Panel, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Key, Panel, RichText, ScrollArea, Ui, Vec2, vec2};
 use include_dir::{Dir, include_dir};
 
 use self::live::LiveSpectrogram;
@@ -20,6 +21,8 @@ use crate::store::audio_file::AudioReader;
 
 /// Words in a synthetic voice that the starter vocabulary has not heard.
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/demo");
+
+const ABOUT_TO_TALK: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct RecognizeView {
@@ -72,6 +75,10 @@ fn controls(ui: &mut Ui, model: &mut Model, recognizer: &Recognizer) {
     let space_is_free = talk.has_focus() || ui.memory(|memory| memory.focused().is_none());
     model.talk_button_held =
         talk.is_pointer_button_down_on() || (space_is_free && ui.input(|input| input.key_down(Key::Space)));
+    // People begin to speak as they press, so the microphone opens as the pointer arrives.
+    if talk.gained_focus() || (talk.hovered() && ui.input(|input| input.pointer.delta() != Vec2::ZERO)) {
+        model.engine.send(Command::KeepOpen(ABOUT_TO_TALK));
+    }
     talk.on_hover_text("Or hold the space bar");
     if !recognizer.is_starter() {
         ui.add_space(12.0);

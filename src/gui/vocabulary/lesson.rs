@@ -11,8 +11,10 @@ pub fn prompt(ui: &mut Ui, model: &mut Model) {
     let Some(lesson) = &model.lesson else { return };
     let Assignment { label, saved, wanted, ignored } = &lesson.queue[0];
     let advice = match (&model.input, model.status.speech, ignored) {
-        (InputStatus::Opening | InputStatus::Failed(_), ..) => "Waiting for a microphone…",
-        (_, true, _) => "Ranking you…",
+        (InputStatus::Closed | InputStatus::Opening | InputStatus::Failed(_), ..) => {
+            "Waiting for a microphone…"
+        }
+        (_, true, _) => "Hearing you…",
         (_, _, true) => "If no take appears, the sound is not like speech and is ignored already.",
         _ => "Say it once, then pause. There is no hurry.",
     };

@@ -7,8 +7,10 @@ use eframe::egui::{Button, ComboBox, Role, Ui, WidgetInfo, vec2};
 use crate::Vocabulary;
 use crate::gui::chooser::Wanted;
 use crate::gui::model::Model;
-use crate::gui::text::{brief, counted};
-use crate::gui::widgets::ask_name;
+use crate::gui::text::{brief, counted, visual};
+use crate::gui::widgets::{self, ask_name};
+use crate::store::labelled_files::word_in_name;
+use crate::store::vocabulary::DAYS_KEPT;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -17,6 +19,7 @@ pub struct Shelf {
     new_name: Option<String>,
     other_name: Option<String>,
     word_of_files: Option<String>,
+    erasing: bool,
 }
 
 impl Shelf {
@@ -31,6 +34,15 @@ impl Shelf {
         if let Some(name) = ask_name(ui, "Rename this vocabulary", "Save", &mut self.other_name) {
             model.engine.edit(move |vocabulary| vocabulary.set_name(&name));
         }
+        self.erasing = self.erasing
+            && widgets::dialog(ui, "Erase what was removed", |ui| {
+                ui.label(format!(
+                    "Removed words and takes are kept for {DAYS_KEPT} days, so that Undo can bring them back."
+                ));
+                if widgets::confirm(ui, "Erase them for good", true, false) {
+                    model.erase_removed();
+                }
+            });
         self.ask_about_loose_files(ui, model);
     }
 
@@ -77,14 +89,27 @@ impl Shelf {
         if ui.add_enabled(!model.own.words().is_empty(), Button::new("Export to one file…")).clicked() {
             model.export();
         }
+        ui.separator();
+        let last = model.own.undoable().map(|done| visual(&done.description));
+        let undo = ui.add_enabled(last.is_some(), Button::new("Undo the last removal"));
+        if undo.on_hover_text(last.as_deref().unwrap_or_default()).clicked() {
+            model.undo();
+        }
+        self.erasing |= ui.add_enabled(last.is_some(), Button::new("Erase what was removed…")).clicked();
+        let recover = ui.add_enabled(editable, Button::new("Bring back lost recordings"));
+        if recover
+            .on_hover_text("Those in the folder that belong to no word, as after a sync conflict")
+            .clicked()
+        {
+            model.recover_unnamed();
+        }
     }
 
     fn ask_about_loose_files(&mut self, ui: &Ui, model: &mut Model) {
         let Some(first) = model.loose_files.first() else { return };
         // "open 2.wav" is most likely a take of "open".
         let stem = first.file_stem().unwrap_or_default().to_string_lossy();
-        let guess = stem.trim_end_matches(|letter: char| !letter.is_alphabetic());
-        self.word_of_files.get_or_insert_with(|| if guess.is_empty() { &stem } else { guess }.to_owned());
+        self.word_of_files.get_or_insert_with(|| word_in_name(&stem).unwrap_or(&stem).to_owned());
         let title = format!("Which word is said in the {}?", counted(model.loose_files.len(), "file"));
         match ask_name(ui, &title, "Import", &mut self.word_of_files) {
             Some(label) => model.import_loose_files(label),

@@ -3,8 +3,8 @@
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use super::NO_ANSWER;
-use super::capture::{Capture, LONGEST_GAP};
+use super::capture::Capture;
+use super::{LONGEST_GAP, NO_ANSWER};
 use crate::Result;
 use crate::live::InputStatus;
 
@@ -26,6 +26,7 @@ pub struct Microphone {
     /// How long an attempt to open may hang. Each one given up keeps its thread, so this doubles.
     patience: Duration,
     status: InputStatus,
+    lost: Option<Duration>,
 }
 
 impl Microphone {
@@ -37,10 +38,11 @@ impl Microphone {
             since: Instant::now(),
             patience: FIRST_PATIENCE,
             status: InputStatus::Opening,
+            lost: None,
         }
     }
 
-    /// Appends what has been captured. Never waits.
+    /// Appends what has been captured, as 16 kHz mono. Never waits.
     pub fn poll(&mut self, samples: &mut Vec<f32>) -> InputStatus {
         let waited = self.since.elapsed();
         match &mut self.state {
@@ -61,11 +63,12 @@ impl Microphone {
                 Err(TryRecvError::Empty) => {}
             },
             State::Open(capture) => match capture.read(samples) {
-                Ok(true) => {
-                    (self.since, self.status) = (Instant::now(), InputStatus::Open(capture.name.clone()))
+                Ok((false, None)) if waited > LONGEST_GAP => self.fail("it has stopped sending sound".into()),
+                Ok((false, None)) => {}
+                Ok((_, lost)) => {
+                    (self.since, self.status) = (Instant::now(), InputStatus::Open(capture.name.clone()));
+                    self.lost = self.lost.into_iter().chain(lost).reduce(|sum, more| sum + more);
                 }
-                Ok(false) if waited > LONGEST_GAP => self.fail("it has stopped sending sound".into()),
-                Ok(false) => {}
                 Err(error) => self.fail(error.to_string()),
             },
             State::Closed if waited > RETRY_AFTER => {
@@ -74,6 +77,12 @@ impl Microphone {
             State::Closed => {}
         }
         self.status.clone()
+    }
+
+    /// How much sound has been lost since this was last asked. Ask after each `poll`: the samples
+    /// that come next do not follow on from those before.
+    pub fn take_loss(&mut self) -> Option<Duration> {
+        self.lost.take()
     }
 
     fn enter(&mut self, state: State) {

@@ -1,17 +1,20 @@
-//! Microphones and loudspeakers: the only user of cpal.
+//! Microphones and loudspeakers: the only user of cpal and of PulseAudio's protocol.
 //!
 //! Opening or dropping a stream can hang for as long as a sound server is frozen, so each stream
 //! lives on a thread of its own that nobody waits for.
 
 mod capture;
+mod cpal_host;
 mod microphone;
 mod playback;
+#[cfg(target_os = "linux")]
+mod pulse;
+mod ring;
+mod sample_clock;
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
-
-use cpal::traits::{DeviceTrait, HostTrait};
 
 pub use self::microphone::Microphone;
 use self::playback::Playback;
@@ -20,6 +23,9 @@ use crate::live::{InputStatus, SoundSystem};
 use crate::{Error, Result};
 
 const LISTING_PATIENCE: Duration = Duration::from_secs(5);
+/// A frozen server, a suspended source or a suspended program gives neither sound nor an error.
+const LONGEST_GAP: Duration = Duration::from_millis(1500);
+const NOT_CONNECTED: &str = "it is not connected";
 const NO_ANSWER: &str = "the sound system does not answer";
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -30,36 +36,6 @@ pub struct Input {
     pub default: bool,
 }
 
-impl From<cpal::Error> for Error {
-    fn from(error: cpal::Error) -> Self {
-        Self::Device(error.to_string())
-    }
-}
-
-/// The sound system that is there now. Waits for as long as its server is frozen.
-fn host() -> Arc<cpal::Host> {
-    // A connection to PulseAudio is kept while it works: one that is dropped often stays open, and
-    // the server has only so many for all programs.
-    static LAST: Mutex<Option<Arc<cpal::Host>>> = Mutex::new(None);
-    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    // ALSA would print eight lines on standard error at each failed attempt, beside the error it returns.
-    #[cfg(target_os = "linux")]
-    alsa::Output::local_error_handler().ok();
-    let kept = last().clone();
-    kept.filter(|host| is_pulse_audio(host) && host.devices().is_ok()).unwrap_or_else(|| {
-        let host = Arc::new(cpal::default_host());
-        last().insert(host).clone()
-    })
-}
-
-fn is_pulse_audio(host: &cpal::Host) -> bool {
-    host.id().to_string() == "pulseaudio"
-}
-
-fn name_of(device: &cpal::Device) -> Result<String> {
-    Ok(device.description()?.name().to_owned())
-}
-
 /// The devices that can be recorded from. Takes a few seconds to fail if the sound system is frozen.
 pub fn inputs() -> Result<Vec<Input>> {
     let (answer, listed) = mpsc::channel();
@@ -68,13 +44,19 @@ pub fn inputs() -> Result<Vec<Input>> {
 }
 
 fn list_inputs() -> Result<Vec<Input>> {
-    let host = host();
-    let default = host.default_input_device().and_then(|device| device.id().ok());
-    let describe = |device: cpal::Device| {
-        let id = device.id()?;
-        Ok(Input { default: default.as_ref() == Some(&id), id: id.to_string(), name: name_of(&device)? })
-    };
-    host.input_devices()?.map(describe).collect()
+    #[cfg(target_os = "linux")]
+    if let Some(socket) = pulse::socket() {
+        return pulse::Server::greet(socket)?.inputs();
+    }
+    cpal_host::inputs()
+}
+
+fn is_id(text: &str) -> bool {
+    #[cfg(target_os = "linux")]
+    if text.starts_with(pulse::ID_PREFIX) {
+        return true;
+    }
+    cpal_host::is_id(text)
 }
 
 /// The input with this id or name, or the only one whose name holds this text. An id need not be
@@ -86,9 +68,7 @@ pub fn find_input(wanted: &str) -> Result<Input> {
         inputs.iter().filter(|input| input.name.to_lowercase().contains(&wanted.to_lowercase())).collect();
     match (exact, &like[..]) {
         (Some(input), _) | (None, &[input]) => Ok(input.clone()),
-        (None, []) if wanted.parse::<cpal::DeviceId>().is_ok() => {
-            Ok(Input { id: wanted.into(), name: wanted.into(), default: false })
-        }
+        (None, []) if is_id(wanted) => Ok(Input { id: wanted.into(), name: wanted.into(), default: false }),
         (None, []) => {
             Err(Error::Device(format!("there is no microphone “{wanted}”; `warpword devices` lists them")))
         }
@@ -100,24 +80,34 @@ pub fn find_input(wanted: &str) -> Result<Input> {
 
 /// The computer's microphone and loudspeaker.
 pub struct Devices {
-    microphone: Microphone,
+    input: Option<String>,
+    /// None while it is not needed.
+    microphone: Option<Microphone>,
     playback: Option<Playback>,
 }
 
 impl Devices {
-    /// Starts opening the input with this id, or the default one.
+    /// With the input of this id, or the default one.
     pub fn new(input: Option<String>) -> Self {
-        Self { microphone: Microphone::new(input), playback: None }
+        Self { input, microphone: None, playback: None }
     }
 }
 
 impl SoundSystem for Devices {
     fn capture(&mut self, samples: &mut Vec<f32>) -> InputStatus {
-        self.microphone.poll(samples)
+        self.microphone.get_or_insert_with(|| Microphone::new(self.input.clone())).poll(samples)
+    }
+
+    fn take_loss(&mut self) -> Option<Duration> {
+        self.microphone.as_mut()?.take_loss()
+    }
+
+    fn close_input(&mut self) {
+        self.microphone = None;
     }
 
     fn select_input(&mut self, id: Option<String>) {
-        self.microphone = Microphone::new(id);
+        (self.input, self.microphone) = (id, None);
     }
 
     fn play(&mut self, clip: Clip) {
@@ -131,18 +121,3 @@ impl SoundSystem for Devices {
         outcome.map(|()| false)
     }
 }
-
-/// Calls a function that is generic over the sample type with the type of a `SampleFormat`.
-macro_rules! with_sample_type {
-    ($format:expr, $function:ident($($argument:expr),*)) => {
-        $crate::live::device::with_sample_type!(@cases $format, $function, ($($argument),*),
-            I8 i8, U8 u8, I16 i16, U16 u16, I24 cpal::I24, U24 cpal::U24, I32 i32, U32 u32, F32 f32, F64 f64)
-    };
-    (@cases $format:expr, $function:ident, $arguments:tt, $($name:ident $type:ty),*) => {
-        match $format {
-            $(cpal::SampleFormat::$name => $function::<$type> $arguments,)*
-            other => Err($crate::Error::Device(format!("the device's samples are {other}, which warpword does not take"))),
-        }
-    };
-}
-use with_sample_type;

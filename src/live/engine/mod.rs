@@ -6,6 +6,7 @@ mod worker;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use self::worker::Worker;
 use super::SoundSystem;
@@ -28,6 +29,8 @@ pub enum Command {
         vocabulary: Vocabulary,
         starter_may_stand_in: bool,
     },
+    /// Has the microphone open for this long, for its level or for a word that may be coming.
+    KeepOpen(Duration),
     SelectInput(Option<String>),
     /// Changes the user's vocabulary.
     Edit(Edit),

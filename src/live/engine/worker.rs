@@ -12,6 +12,8 @@ use crate::live::{InputStatus, SoundSystem};
 const POLL_EVERY: Duration = Duration::from_millis(20);
 /// People let go of a button before they have finished speaking.
 const POST_ROLL: Duration = Duration::from_millis(300);
+/// The microphone stays open this long after its last use, since one word often follows another.
+const LINGER: Duration = Duration::from_secs(2);
 /// A word that is acted on later than this is no longer what its speaker wants.
 const STALE_AFTER: Duration = Duration::from_secs(3);
 
@@ -24,6 +26,9 @@ pub struct Worker {
     mode: Mode,
     /// When listening that has been told to stop does so.
     listening_ends: Option<Instant>,
+    /// Until when the microphone stays open though nothing listens.
+    open_until: Instant,
+    lost: Duration,
     input: InputStatus,
     status: Status,
 }
@@ -37,7 +42,9 @@ impl Worker {
             was_playing: false,
             mode: Mode::Idle,
             listening_ends: None,
-            input: InputStatus::Opening,
+            open_until: Instant::now(),
+            lost: Duration::ZERO,
+            input: InputStatus::Closed,
             status: Status::default(),
         }
     }
@@ -80,6 +87,7 @@ impl Worker {
                 self.restart();
             }
             Command::Resume => self.session.resume(),
+            Command::KeepOpen(length) => self.keep_open(length),
             Command::SelectInput(id) => self.sound.select_input(id),
             Command::Edit(edit) => drop(self.session.edit(edit)),
             Command::Play(clip) => self.sound.play(clip),
@@ -99,11 +107,22 @@ impl Worker {
 
     fn hear(&mut self) {
         let mut samples = Vec::new();
-        let input = self.sound.capture(&mut samples);
+        if self.session.is_active() {
+            self.keep_open(LINGER);
+        }
+        let input = if Instant::now() < self.open_until {
+            self.sound.capture(&mut samples)
+        } else {
+            self.sound.close_input();
+            InputStatus::Closed
+        };
         self.drop_if_stale(&mut samples);
         if input != self.input {
             if matches!(self.input, InputStatus::Open(_)) {
                 self.session.interrupt();
+            }
+            if matches!(input, InputStatus::Failed(_)) {
+                self.session.end_attention();
             }
             self.input = input.clone();
             self.session.report(Event::Input(input));
@@ -115,9 +134,28 @@ impl Worker {
         } else {
             self.session.push(&samples);
         }
+        if let Some(lost) = self.sound.take_loss() {
+            self.deal_with_loss(lost);
+        }
         let status = self.session.status();
         if std::mem::replace(&mut self.status, status) != status {
             self.session.report(Event::Status(status));
+        }
+    }
+
+    fn keep_open(&mut self, length: Duration) {
+        self.open_until = self.open_until.max(Instant::now() + length);
+    }
+
+    fn deal_with_loss(&mut self, lost: Duration) {
+        let spoils_a_take = self.session.is_recording() && self.session.status().speech;
+        self.session.skip_gap(lost);
+        if self.session.is_active() {
+            self.lost += lost;
+            let (lost, in_all) = (lost.as_millis().max(1), self.lost.as_millis().max(1));
+            let advice = if spoils_a_take { "; that take was not saved, so please say it again" } else { "" };
+            let text = format!("{lost} ms of the microphone's sound were lost ({in_all} ms in all){advice}");
+            self.session.report(Event::Notice(text));
         }
     }
 
@@ -129,6 +167,7 @@ impl Worker {
             return;
         }
         samples.clear();
+        self.session.end_attention();
         self.session.interrupt();
         if self.session.is_active() {
             let cause = format!("the computer was too busy to listen for {} seconds", away.as_secs());

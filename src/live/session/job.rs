@@ -1,6 +1,7 @@
 //! What a session is doing with the sound.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Mode;
 use crate::front_end::audio::{samples_from_ms, seconds_from_samples};
@@ -97,6 +98,14 @@ impl Job {
                 takes(std::mem::replace(&mut **recorder, fresh).finish(), label, *ignored)
             }
         }
+    }
+
+    /// Like `interrupt`, where the gap may lie inside a take that seems whole.
+    pub fn skip_gap(&mut self, recognizer: &Arc<Recognizer>, lost: Duration) {
+        if let Self::Listen { samples_heard, .. } = self {
+            *samples_heard += samples_from_ms(lost.as_millis() as usize);
+        }
+        self.interrupt(recognizer);
     }
 
     pub fn is_recording(&self) -> bool {

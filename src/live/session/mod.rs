@@ -8,7 +8,7 @@ mod monitor;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use self::actor::Actor;
 pub use self::event::{Event, Status};
@@ -101,6 +101,7 @@ impl Session {
         self.stop();
         self.starter_stands_in = starter_may_stand_in && !vocabulary.was_taught();
         (self.own, self.watch) = (vocabulary, Watch::default());
+        self.own.take_recovery_note().into_iter().for_each(|note| self.report(Event::Notice(note)));
         if let Some(actor) = &mut self.actor {
             actor.end_attention();
             actor.load_pause(&self.own);
@@ -136,11 +137,21 @@ impl Session {
         (self.job, self.recent) = Default::default();
     }
 
-    /// The sound has broken off, and attention ends with it.
+    /// The sound has broken off.
     pub fn interrupt(&mut self) {
         let outcomes = self.job.as_mut().map(|job| job.interrupt(&self.recognizer));
         self.deal_with_all(outcomes);
         (self.recent, self.monitor) = Default::default();
+    }
+
+    /// Sound is missing from the last half second, so whatever is not yet decided is dropped.
+    pub fn skip_gap(&mut self, lost: Duration) {
+        self.now += lost.as_secs_f64();
+        self.job.iter_mut().for_each(|job| job.skip_gap(&self.recognizer, lost));
+        self.recent.clear();
+    }
+
+    pub fn end_attention(&mut self) {
         self.actor.iter_mut().for_each(Actor::end_attention);
     }
 
@@ -169,6 +180,7 @@ impl Session {
     pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Vocabulary) -> Result<T>) -> Option<T> {
         let before = self.own.clone();
         let outcome = edit(&mut self.own).map_err(|error| self.report(Event::Problem(error))).ok();
+        self.own.take_recovery_note().into_iter().for_each(|note| self.report(Event::Notice(note)));
         if self.own != before {
             self.starter_stands_in &= !self.own.was_taught();
             self.use_recognizer(self.recognizer.updated(self.listened_for()));

@@ -3,7 +3,7 @@
 use crate::front_end::frames_from_ms;
 use crate::recognizer::Recognition;
 
-/// Rejected speech counts as talk beyond this speech_frames, so that repeating a missed word costs nothing.
+/// Rejected speech counts as talk beyond this many frames, so that repeating a missed word costs nothing.
 const WORD_FRAMES: f64 = 70.0;
 /// This much talk makes the listener as wary as it gets.
 const FULL_TALK_FRAMES: f64 = 60.0;

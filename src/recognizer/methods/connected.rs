@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -41,11 +41,15 @@ struct Part {
     frames: Range<usize>,
 }
 
+/// Each with its word's number.
+type Models = Vec<(usize, Arc<WordModel>)>;
+
 pub struct ConnectedWords {
     words: Arc<WordClassifier>,
     reranker: Option<Box<dyn Reranker>>,
-    /// Each with its word's number.
-    models: Vec<(usize, Arc<WordModel>)>,
+    matcher: Matcher,
+    /// For each word, learned when it is first needed.
+    learned: Vec<OnceLock<Option<Arc<WordModel>>>>,
     grammar: Grammar,
     unusable_phrases: Vec<Error>,
 }
@@ -56,23 +60,15 @@ impl ConnectedWords {
         classifier: Arc<WordClassifier>,
         reranker: Option<Box<dyn Reranker>>,
     ) -> Self {
-        let (words, scorer) = (&classifier.lexicon.words, &classifier.scorer);
-        let models_of = |word: usize| {
-            let takes = scorer.takes_without(word, None);
-            let models = match method.matcher {
-                _ if words[word].off || words[word].ignored => Vec::new(),
-                Matcher::Dtw => takes.into_iter().map(WordModel::of_take).collect(),
-                Matcher::Hmm => WordModel::learned_from(&takes).into_iter().collect(),
-            };
-            models.into_iter().map(move |model| (word, Arc::new(model)))
-        };
+        let words = &classifier.lexicon.words;
         let labels: Vec<&str> = words.iter().map(|word| word.label.as_str()).collect();
         let (grammar, unusable_phrases) = match method.phrases.is_empty() {
             true => (Grammar::any_of(words.len()), Vec::new()),
             false => phrases::grammar_of(&method.phrases, &labels),
         };
         Self {
-            models: (0..words.len()).into_par_iter().flat_map_iter(models_of).collect(),
+            matcher: method.matcher,
+            learned: vec![OnceLock::new(); words.len()],
             grammar,
             unusable_phrases,
             words: classifier,
@@ -80,11 +76,30 @@ impl ConnectedWords {
         }
     }
 
-    fn best(&self, grammar: &Grammar, seen: &Frames) -> Vec<Hypothesis> {
+    /// Those of the takes that the utterance may hold, or of their words.
+    fn models_for(&self, utterance: &Utterance) -> Models {
+        let (words, scorer) = (&self.words.lexicon.words, &self.words.scorer);
+        let takes =
+            scorer.takes_within(&utterance.series).into_iter().map(|take| (scorer.word_of(take), take));
+        let mut takes: Vec<_> =
+            takes.filter(|&(word, _)| words[word].standing_rejection().is_none()).collect();
+        takes.sort_unstable();
+        takes.dedup_by(|a, b| self.matcher == Matcher::Hmm && a.0 == b.0);
+        let model = |&(word, take): &(usize, usize)| match self.matcher {
+            Matcher::Dtw => Some((word, Arc::new(WordModel::of_take(&scorer.templates()[take])))),
+            Matcher::Hmm => {
+                let learn = || WordModel::learned_from(&scorer.sample_without(word, None)).map(Arc::new);
+                Some((word, self.learned[word].get_or_init(learn).clone()?))
+            }
+        };
+        takes.par_iter().filter_map(model).collect()
+    }
+
+    fn best(models: &Models, grammar: &Grammar, seen: &Frames) -> Vec<Hypothesis> {
         let units: Vec<Unit> =
-            self.models.iter().map(|(word, model)| Unit { word: *word, chain: &model.chain }).collect();
+            models.iter().map(|(word, model)| Unit { word: *word, chain: &model.chain }).collect();
         let pauses: Vec<f64> = seen.rows().map(word_model::pause_score).collect();
-        let scores = |unit: usize, frames| self.models[unit].1.scores(&seen.slice(frames));
+        let scores = |unit: usize, frames| models[unit].1.scores(&seen.slice(frames));
         let search = Search { grammar, units: &units, beam: BEAM, word_penalty: WORD_PENALTY };
         search.run(&pauses, scores).best_strings().take(STRINGS_RANKED).collect()
     }
@@ -106,16 +121,18 @@ impl Classifier for ConnectedWords {
 
     fn classify(&self, mut utterance: Utterance, prior: f64, _: Option<usize>) -> Recognition {
         let words = &self.words.lexicon.words;
-        if self.models.is_empty() {
-            return Recognition::without_candidates(Rejection::NoWords);
-        } else if utterance.frames.len() > LONGEST_STRING_FRAMES {
+        if utterance.frames.len() > LONGEST_STRING_FRAMES {
             return Recognition::without_candidates(Rejection::TooLong);
         }
         utterance.series = self.words.scorer.query(utterance.series);
+        let models = self.models_for(&utterance);
+        if models.is_empty() {
+            return Recognition::without_candidates(Rejection::NoWords);
+        }
         let seen = word_model::observations(&utterance.series);
-        let found = self.best(&self.grammar, &seen);
+        let found = Self::best(&models, &self.grammar, &seen);
         let stretches = self.hear_alone(&found, &utterance);
-        let scored = |string| (string, self.string_candidate(string, &utterance, &stretches));
+        let scored = |string| (string, self.string_candidate(&models, string, &utterance, &stretches));
         let mut ranked: Vec<(&Hypothesis, Candidate)> = found.iter().map(scored).collect();
         ranked.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
         let Some(spans) = ranked.first().map(|(best, _)| &best.spans) else {
@@ -131,7 +148,7 @@ impl Classifier for ConnectedWords {
         let lead = (1.0 + lag * spans.len() as f32).powf(LEAD_POWER);
         // A phrase can swallow a repeated word by stretching, while a free search seldom invents one.
         let more_was_said = || {
-            let free = self.best(&Grammar::any_of(words.len()), &seen);
+            let free = Self::best(&models, &Grammar::any_of(words.len()), &seen);
             free.first().is_some_and(|free| free.spans.len() > spans.len())
         };
         let is_whole = !leaves_out_a_word(spans, &utterance.series.weights)
@@ -185,13 +202,14 @@ impl ConnectedWords {
 
     fn string_candidate(
         &self,
+        models: &Models,
         string: &Hypothesis,
         utterance: &Utterance,
         stretches: &Stretches,
     ) -> Candidate {
         let part = |span: &Span| Part {
             word: self.words.lexicon.words[span.word].label.clone(),
-            model: self.models[span.unit].1.clone(),
+            model: models[span.unit].1.clone(),
             frames: span.frames.clone(),
         };
         let parts: Vec<Part> = string.spans.iter().map(part).collect();

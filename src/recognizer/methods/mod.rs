@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::connected::ConnectedWords;
 use self::hmm::WordModels;
 pub use self::metric::{Metric, rule_for};
-pub use self::phrases::{phrase_list, words_of};
+pub use self::phrases::words_of;
 use self::warping::Warping;
 use super::classifier::{Classifier, Ranked, WordClassifier};
 use super::scorer::Ranking;

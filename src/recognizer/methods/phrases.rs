@@ -1,4 +1,4 @@
-//! Lists of phrases, and cutting a phrase into the labels that it is made of.
+//! Cutting a phrase into the labels that it is made of.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,6 @@ use crate::algorithms::text::suggestion;
 use crate::recognizer::label;
 use crate::{Error, Result};
 
-const MOST_PHRASES: usize = 10_000;
-/// More than can be said in one utterance.
-const MOST_WORDS_A_PHRASE: usize = 100;
 /// Enough to show what is wrong with a list.
 const MOST_COMPLAINTS: usize = 10;
 
@@ -28,19 +25,6 @@ pub fn grammar_of(phrases: &[String], labels: &[&str]) -> (Grammar, Vec<Error>) 
         }
     }
     (Grammar::tree(strings), complaints)
-}
-
-/// The phrases of a text that has one on each line. Blank lines are passed over.
-pub fn phrase_list(text: &str) -> Result<Vec<String>> {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
-    let phrases: Vec<String> = lines.take(MOST_PHRASES + 1).map(str::to_owned).collect();
-    if phrases.len() > MOST_PHRASES {
-        Err(Error::TooLong { what: "the list of phrases".into(), limit: "10,000 lines".into() })
-    } else if phrases.iter().any(|phrase| phrase.split_whitespace().count() > MOST_WORDS_A_PHRASE) {
-        Err(Error::TooLong { what: "a phrase".into(), limit: format!("{MOST_WORDS_A_PHRASE} words") })
-    } else {
-        Ok(phrases)
-    }
 }
 
 /// A phrase cut into labels, which may hold spaces themselves. What is no label is cut at spaces.

@@ -1,5 +1,6 @@
 //! Reading and writing audio files.
 
+mod causes;
 mod decoder;
 mod reader;
 

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use symphonia::core::errors::Error as DecodeError;
 use symphonia::core::io::{MediaSource, ReadOnlySource};
 
-use super::decoder::{Decoder, Layout, describe};
+use super::causes::Cause;
+use super::decoder::{Decoder, Layout};
 use crate::error::AtPath;
 use crate::front_end::Converter;
 use crate::front_end::audio::samples_from_ms;
@@ -17,6 +17,9 @@ use crate::{Error, Result};
 const LONGEST_CLIP_MINUTES: usize = 30;
 
 /// Reads a whole file as 16 kHz mono.
+///
+/// It may be WAV, FLAC, MP3, Ogg Vorbis, AIFF or M4A, or the sound of an MP4, MOV, MKV or WebM
+/// video. Opus needs the `opus` feature.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<f32>> {
     AudioReader::open(path)?.read_all()
 }
@@ -28,6 +31,7 @@ pub struct AudioReader {
     /// Made from the first piece's format, which a header may not state; taken at the end.
     converter: Option<Converter>,
     interleaved: Vec<f32>,
+    has_holes: bool,
 }
 
 enum Source {
@@ -63,15 +67,11 @@ impl AudioReader {
     }
 
     fn new(name: &Path, source: Source) -> Self {
-        Self { name: name.to_owned(), source, converter: None, interleaved: Vec::new() }
+        Self { name: name.to_owned(), source, converter: None, interleaved: Vec::new(), has_holes: false }
     }
 
     fn decode(name: &Path, input: Box<dyn MediaSource>) -> Result<Self> {
-        let decoder = Decoder::new(input).map_err(|error| match describe(name, error) {
-            // symphonia calls some rare but legal headers malformed.
-            Error::DamagedAudio { path, cause } => Error::UnsupportedAudio { path, cause },
-            other => other,
-        })?;
+        let decoder = Decoder::new(input).map_err(|cause| cause.at(name))?;
         Ok(Self::new(name, Source::Encoded(decoder)))
     }
 
@@ -82,6 +82,21 @@ impl AudioReader {
 
     /// All of the sound, up to 30 minutes.
     pub fn read_all(mut self) -> Result<Vec<f32>> {
+        self.read_rest()
+    }
+
+    /// Like `read_all`, but refuses sound that [has holes](Self::has_holes).
+    pub fn read_intact(mut self) -> Result<Vec<f32>> {
+        let samples = self.read_rest()?;
+        if self.has_holes { Err(Cause::DamagedPackets.at(&self.name)) } else { Ok(samples) }
+    }
+
+    /// Whether some of the sound so far could not be decoded, and was given as silence.
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    fn read_rest(&mut self) -> Result<Vec<f32>> {
         let mut samples = Vec::new();
         while let Some(piece) = self.next() {
             samples.extend(piece?);
@@ -95,7 +110,8 @@ impl AudioReader {
 
     fn next_piece(&mut self) -> Result<Vec<f32>> {
         let mut piece = Vec::new();
-        let layout = self.source.next(&mut self.interleaved).map_err(|error| describe(&self.name, error))?;
+        let layout = self.source.next(&mut self.interleaved).map_err(|cause| cause.at(&self.name))?;
+        self.has_holes |= matches!(&self.source, Source::Encoded(decoder) if decoder.has_holes);
         if let Some(Layout { rate_hz, channels }) = layout {
             let converter = match &mut self.converter {
                 Some(converter) => converter,
@@ -106,7 +122,7 @@ impl AudioReader {
             converter.push(&self.interleaved, &mut piece);
         } else {
             if let Source::Encoded(decoder) = std::mem::replace(&mut self.source, Source::Ended) {
-                decoder.finish().map_err(|error| describe(&self.name, error))?;
+                decoder.finish().map_err(|cause| cause.at(&self.name))?;
             }
             if let Some(converter) = self.converter.take() {
                 converter.finish(&mut piece);
@@ -129,7 +145,7 @@ impl Iterator for AudioReader {
 
 impl Source {
     /// Fills `interleaved`, or gives None at the end.
-    fn next(&mut self, interleaved: &mut Vec<f32>) -> Result<Option<Layout>, DecodeError> {
+    fn next(&mut self, interleaved: &mut Vec<f32>) -> Result<Option<Layout>, Cause> {
         match self {
             Self::Encoded(decoder) => decoder.next(interleaved),
             Self::Raw { input, rate_hz, bytes } => {

@@ -23,6 +23,8 @@ pub struct Imported {
     pub repeated: usize,
     /// Why each of the others was left out.
     pub refused: Vec<Error>,
+    /// What else the user should know, such as each file that was passed over.
+    pub notes: Vec<String>,
 }
 
 impl Vocabulary {

@@ -12,6 +12,7 @@ use super::folder::{MANIFEST, recording_name};
 use super::limits::{LARGEST_MANIFEST_BYTES, LARGEST_RECORDING_BYTES};
 use super::manifest::{self, Contents};
 use super::{Imported, Vocabulary};
+use crate::algorithms::text::counted;
 use crate::error::AtPath;
 use crate::store::files;
 use crate::{Error, Progress, Result};
@@ -21,15 +22,41 @@ pub const ARCHIVE_ENDING: &str = "warpword";
 const MOST_COMPRESSION: u64 = 50;
 
 impl Vocabulary {
-    /// Writes everything but the cache, and gives the cause for each recording that could not be read.
-    /// Cancelling leaves no file. Only an earlier export is ever replaced.
+    /// Writes the words and their recordings into one file, and gives the cause for each recording
+    /// that could not be read. Cancelling leaves no file.
+    ///
+    /// It replaces only an earlier export, and only if that holds no take which the new one lacks,
+    /// apart from those that the user has just removed.
     pub fn export(&self, path: &Path, progress: &Progress) -> Result<Vec<Error>> {
-        let is_export =
-            || path.extension().is_some_and(|ending| ending == ARCHIVE_ENDING) || Archive::open(path).is_ok();
-        if path.exists() && !(path.is_file() && is_export()) {
-            let path = path.display();
-            return Err(Error::Invalid(format!("{path}: not replaced, since it is no exported vocabulary")));
-        }
+        let is_there = path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
+        let refuse = |cause: String| Error::NotReplaced { path: path.into(), cause };
+        let earlier =
+            is_there.then(|| Archive::open(path).and_then(Archive::checksums_of_export)).transpose();
+        let earlier = earlier.map_err(|_| refuse("it is no exported vocabulary".into()))?.unwrap_or_default();
+        let check = |contents: &Contents| {
+            let mut accounted_for = self.removed_checksums();
+            accounted_for.extend(contents.takes().map(|take| take.checksum));
+            match earlier.iter().filter(|checksum| !accounted_for.contains(checksum)).count() {
+                0 => Ok(()),
+                lacking => {
+                    Err(refuse(format!("it holds {} that this export would lack", counted(lacking, "take"))))
+                }
+            }
+        };
+        self.write_archive(path, progress, check)
+    }
+
+    /// Like `export`, replacing whatever file is there.
+    pub fn export_over(&self, path: &Path, progress: &Progress) -> Result<Vec<Error>> {
+        self.write_archive(path, progress, |_| Ok(()))
+    }
+
+    fn write_archive(
+        &self,
+        path: &Path,
+        progress: &Progress,
+        check: impl Fn(&Contents) -> Result<()>,
+    ) -> Result<Vec<Error>> {
         let path = &std::path::absolute(path).at(path)?;
         let file = NamedTempFile::new_in(path.parent().unwrap_or(path)).at(path)?;
         let mut zip = ZipWriter::new(BufWriter::new(file.as_file()));
@@ -56,6 +83,7 @@ impl Vocabulary {
         if contents.words.is_empty() {
             return Err(lost.pop().unwrap_or_else(|| Error::Invalid("there are no words to export".into())));
         }
+        check(&contents)?;
         write(MANIFEST, &manifest::encode(&contents)?).at(path)?;
         zip.finish().map_err(Into::into).and_then(|mut writer| writer.flush()).at(path)?;
         file.as_file().sync_all().at(path)?;
@@ -104,6 +132,14 @@ impl<'a> Archive<'a> {
         let refuse =
             |cause| Error::Invalid(format!("{}: not an exported vocabulary ({cause})", path.display()));
         Ok(Self { path, zip: zip.map_err(refuse)? })
+    }
+
+    /// Those of its takes. Fails for an archive that holds any other file, since the user made that.
+    fn checksums_of_export(mut self) -> Result<Vec<u32>> {
+        let contents = manifest::decode(self.path, &self.read(MANIFEST, LARGEST_MANIFEST_BYTES)?)?;
+        let checksums: Vec<u32> = contents.takes().map(|take| take.checksum).collect();
+        let has_no_more = self.zip.len() == checksums.len() + 1;
+        has_no_more.then_some(checksums).ok_or_else(|| Error::Invalid("it holds other files".into()))
     }
 
     fn read(&mut self, name: &str, most_bytes: u64) -> Result<Vec<u8>> {

@@ -37,7 +37,7 @@ impl Contents {
     pub(super) fn check(&self) -> Result<()> {
         let labels = self.words.iter().map(|word| &word.label);
         for label in labels.chain(&self.plan).chain(&self.name) {
-            require(label::checked(label)? == *label, "a name is not in its normal form")?;
+            require(label::is_stored_form(label), "a name is not in its normal form")?;
         }
         require(self.places().len() == self.words.len(), "a word is listed twice")?;
         require(self.take_ids().len() == self.takes().count(), "a take is listed twice")?;
@@ -46,7 +46,7 @@ impl Contents {
 }
 
 impl Word {
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         require(!self.takes.is_empty(), "a word has no takes")?;
         self.binding.iter().try_for_each(|binding| binding.action.clone().checked().map(drop))
     }

@@ -1,27 +1,9 @@
-//! Changes that leave the recordings as they are, or delete them.
+//! Changes that leave the recordings as they are.
 
-use super::{Binding, Sensitivity, Take, Trim, Vocabulary, Word, label, limits};
-use crate::dialogue::Action;
+use super::{Sensitivity, Take, Trim, Vocabulary, Word, label, limits};
 use crate::{Error, Result};
 
 impl Vocabulary {
-    /// Deletes a word and its recordings.
-    pub fn remove_word(&mut self, label: &str) -> Result<()> {
-        self.change(|_, contents| {
-            contents.words.remove(contents.find(label)?);
-            Ok(())
-        })
-    }
-
-    /// Deletes one recording, and the word with its last one.
-    pub fn remove_take(&mut self, take: Take) -> Result<()> {
-        self.change(|_, contents| {
-            contents.words.iter_mut().for_each(|word| word.takes.retain(|kept| kept.id != take.id));
-            contents.words.retain(|word| !word.takes.is_empty());
-            Ok(())
-        })
-    }
-
     /// Gives a word another name. It never merges two words.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
         let new = label::checked(new)?;
@@ -51,12 +33,6 @@ impl Vocabulary {
     /// A word that is off is still matched, so that it is not taken for another, but always rejected.
     pub fn switch_word(&mut self, label: &str, on: bool) -> Result<()> {
         self.change_word(label, |word| word.off = !on)
-    }
-
-    /// The action stays off until it is approved: see [`Home::set_action`](crate::store::Home::set_action).
-    pub fn set_action(&mut self, label: &str, action: Option<Action>) -> Result<()> {
-        let binding = action.map(Binding::new).transpose()?;
-        self.change_word(label, |word| word.binding = binding)
     }
 
     /// Switches all of the vocabulary's actions on or off.

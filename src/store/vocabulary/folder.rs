@@ -1,6 +1,6 @@
 //! The files of a vocabulary, and how to change them without ever losing one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,9 @@ use crate::store::files::{self, Flush, create_private_folder, sync_folder};
 use crate::{Error, Result};
 
 pub const MANIFEST: &str = "vocabulary.json";
+/// Holds a copy of the manifest, and earlier copies that named takes which the manifest has lost.
+pub const BACKUP: &str = "backup";
+pub const MANIFEST_COPY: &str = "backup/manifest.json";
 const TAKES: &str = "takes";
 const CACHE: &str = "cache";
 const LOCK: &str = "lock";
@@ -46,19 +49,34 @@ impl Folder {
         self.0.join(TAKES).is_dir()
     }
 
+    /// The takes that have a recording here, apart from those that are being added or deleted.
+    pub fn recordings(&self) -> HashSet<Uuid> {
+        let ids = |folder: &str| -> HashSet<Uuid> {
+            let id = |entry: fs::DirEntry| {
+                Uuid::try_parse(entry.file_name().to_str()?.trim_end_matches(".wav")).ok()
+            };
+            entries(&self.0.join(folder)).filter_map(id).collect()
+        };
+        &ids(TAKES) - &ids(UNFINISHED)
+    }
+
+    /// Whether a vocabulary lies here, intact or not.
+    pub fn holds_vocabulary(&self) -> bool {
+        self.0.join(MANIFEST).is_file()
+            || self.0.join(MANIFEST_COPY).is_file()
+            || !self.recordings().is_empty()
+    }
+
     /// None where no vocabulary has been made yet.
     pub fn read_manifest(&self) -> Result<Option<Contents>> {
-        // Looked at first: a writer makes the manifest before any recording.
-        let has_recordings = entries(&self.0.join(TAKES)).next().is_some();
         let path = self.0.join(MANIFEST);
         match files::read(&path, LARGEST_MANIFEST_BYTES) {
             Ok(bytes) => manifest::decode(&path, &bytes).map(Some),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at(&path),
-            Err(_) if has_recordings => Err(Error::DamagedVocabulary {
-                path: self.0.clone(),
-                cause: format!("{MANIFEST} is missing"),
-            }),
-            Err(_) => Ok(None),
+            Err(_) if !self.holds_vocabulary() => Ok(None),
+            // A writer has made it meanwhile.
+            Err(_) if path.is_file() => self.read_manifest(),
+            Err(_) => Err(Error::DamagedVocabulary { path, cause: "it is missing".into() }),
         }
     }
 
@@ -71,16 +89,22 @@ impl Folder {
         Some((saved_at, head))
     }
 
+    /// Keeps other writers out until the file is dropped.
+    pub fn lock(&self) -> Result<File> {
+        create_private_folder(&self.0).at(&self.0)?;
+        let path = self.0.join(LOCK);
+        files::lock(&path, LOCK_PATIENCE).at(&path)
+    }
+
     /// Waits for other writers, edits the contents as they left them, and saves them. Recordings are
     /// written before the manifest names them, and deleted after it stops.
     pub fn change<T>(&self, edit: impl FnOnce(&mut Contents) -> Result<T>) -> Result<(Contents, T)> {
-        create_private_folder(&self.0).at(&self.0)?;
-        let path = self.0.join(LOCK);
-        let _lock = files::lock(&path, LOCK_PATIENCE).at(&path)?;
+        let _lock = self.lock()?;
         let before = match self.read_manifest()? {
             Some(contents) => contents,
             None => self.write_manifest(&Contents::default()).map(|()| Contents::default())?,
         };
+        self.keep_superseded_copy(&before);
         // First too, since what a crash left may be what fills the disk.
         self.tidy(&before);
         let mut after = before.clone();
@@ -96,12 +120,47 @@ impl Folder {
         Ok((after, saved?))
     }
 
-    fn write_manifest(&self, contents: &Contents) -> Result<()> {
-        self.write(&self.0.join(MANIFEST), &manifest::encode(contents)?, File::sync_all)?;
+    /// Only under the lock. Both files are written before either is renamed, so a full disk changes neither.
+    pub fn write_manifest(&self, contents: &Contents) -> Result<()> {
+        let (bytes, aside) = (manifest::encode(contents)?, self.0.join(UNFINISHED));
+        let [path, copy] = [MANIFEST, MANIFEST_COPY].map(|name| self.0.join(name));
+        let new_copy = files::write_aside(&aside, &bytes, |_| Ok(())).at(&path)?;
+        create_private_folder(&self.0.join(BACKUP)).at(&copy)?;
+        self.write(&path, &bytes, File::sync_all)?;
+        new_copy.persist(&copy).map_err(io::Error::from).at(&copy)?;
         sync_folder(&self.0).at(&self.0)
     }
 
-    fn write(&self, path: &Path, bytes: &[u8], flush: Flush) -> Result<()> {
+    /// For a vocabulary that has none, such as one from release 0.1. Failing does no harm yet.
+    pub fn ensure_copy(&self) {
+        let (copy, lock) = (self.0.join(MANIFEST_COPY), self.0.join(LOCK));
+        if !copy.metadata().is_ok_and(|file| file.len() > 0)
+            && let Ok(_lock) = files::lock(&lock, Duration::ZERO)
+            && let Ok(bytes) = files::read(&self.0.join(MANIFEST), LARGEST_MANIFEST_BYTES)
+        {
+            self.write(&copy, &bytes, |_| Ok(())).ok();
+        }
+    }
+
+    /// False once anything but warpword has touched it.
+    pub fn manifest_equals_its_copy(&self) -> bool {
+        let [manifest, copy] = [MANIFEST, MANIFEST_COPY].map(|name| read_or_empty(&self.0.join(name)));
+        !manifest.is_empty() && manifest == copy
+    }
+
+    /// A sync program may have put another computer's manifest here. Our copy then holds the only
+    /// labels of the takes that were lost with that.
+    fn keep_superseded_copy(&self, standing: &Contents) {
+        let copy = read_or_empty(&self.0.join(MANIFEST_COPY));
+        let knows_more =
+            || manifest::salvage(&copy).is_some_and(|old| !old.take_ids().is_subset(&standing.take_ids()));
+        if !self.manifest_equals_its_copy() && knows_more() {
+            let path = self.0.join(BACKUP).join(format!("{:08x}.json", crc32fast::hash(&copy)));
+            self.write(&path, &copy, File::sync_all).ok();
+        }
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8], flush: Flush) -> Result<()> {
         files::replace_through(&self.0.join(UNFINISHED), path, bytes, flush).at(path)
     }
 
@@ -164,6 +223,11 @@ impl Folder {
     }
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+/// A manifest's bytes, or none if they cannot be read.
+pub fn read_or_empty(path: &Path) -> Vec<u8> {
+    files::read(path, LARGEST_MANIFEST_BYTES).unwrap_or_default()
+}
+
+pub fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }

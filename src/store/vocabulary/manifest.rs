@@ -100,16 +100,36 @@ pub fn encode(contents: &Contents) -> Result<Vec<u8>> {
 }
 
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<Contents> {
+    let bytes = without_byte_order_mark(bytes);
     let damaged = |cause: String| Error::DamagedVocabulary { path: path.to_owned(), cause };
-    let AnyFormat { format } = serde_json::from_slice(bytes).map_err(|error| damaged(error.to_string()))?;
+    let unreadable = |error: serde_json::Error| match error.is_eof() {
+        true => damaged("it is cut short".into()),
+        false => damaged(format!("line {} cannot be read", error.line())),
+    };
+    let AnyFormat { format } = serde_json::from_slice(bytes).map_err(unreadable)?;
     if format > FORMAT {
         return Err(Error::NewerVocabulary { path: path.to_owned(), format });
     }
-    let envelope: Envelope<Contents> =
-        serde_json::from_slice(bytes).map_err(|error| damaged(error.to_string()))?;
+    let envelope: Envelope<Contents> = serde_json::from_slice(bytes).map_err(unreadable)?;
     envelope.contents.check().map_err(|error| damaged(error.to_string()))?;
     if envelope.checksum != checksum(&envelope.contents) {
-        return Err(damaged("its checksum is wrong".into()));
+        return Err(damaged("its checksum is wrong, as after editing by hand".into()));
     }
     Ok(envelope.contents)
+}
+
+/// Whatever can be read of a damaged manifest: all of one that was edited, and the whole takes of
+/// one that was cut short. The contents are not checked.
+pub fn salvage(bytes: &[u8]) -> Option<Contents> {
+    /// What would follow the brace that ends a take, a word, the contents or the file.
+    const ENDINGS: [&[u8]; 4] = [b"]}]}}", b"]}}", b"}", b""];
+    let bytes = without_byte_order_mark(bytes);
+    let last_braces = (0..bytes.len()).rev().filter(|&at| bytes[at] == b'}').take(ENDINGS.len());
+    let mut completed = last_braces.flat_map(|at| ENDINGS.map(|ending| [&bytes[..=at], ending].concat()));
+    completed.find_map(|json| Some(serde_json::from_slice::<Envelope<Contents>>(&json).ok()?.contents))
+}
+
+/// Notepad adds one.
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

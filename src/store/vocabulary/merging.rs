@@ -6,7 +6,7 @@ use super::folder::recording_name;
 use super::manifest::Contents;
 use super::{Binding, Imported, Recording, Sensitivity, Take, Vocabulary, Word};
 use crate::store::audio_file::AudioReader;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 impl Vocabulary {
     /// Adds the takes of an exported vocabulary, or of one in a folder. Words that are here already
@@ -15,8 +15,10 @@ impl Vocabulary {
         if !source.is_dir() {
             return self.import_archive(source, progress);
         }
-        let other = Self::open(source)?;
-        self.merge(source, &other.contents, |take| other.storage.wav(take), progress)
+        let other = Self::read(source, false)?.ok_or_else(|| Error::NoVocabulary(source.into()))?;
+        let mut imported = self.merge(source, &other.contents, |take| other.storage.wav(take), progress)?;
+        imported.notes.extend(other.recovery_note);
+        Ok(imported)
     }
 
     /// `source` is for messages.

@@ -2,7 +2,6 @@
 
 mod adding;
 mod archive;
-mod backup;
 mod contents;
 mod editing;
 mod folder;
@@ -10,7 +9,10 @@ pub mod limits;
 mod manifest;
 mod merging;
 mod recording;
+mod recovery;
 mod storage;
+mod trash;
+mod undo;
 mod watch;
 
 use std::collections::HashMap;
@@ -26,6 +28,8 @@ pub use self::manifest::{Binding, Word};
 pub use self::recording::Recording;
 use self::storage::STARTER;
 pub use self::storage::Storage;
+pub use self::trash::DAYS_KEPT;
+use self::undo::{Undoable, last_undoable};
 pub use self::watch::Watch;
 use crate::recognizer::{Sensitivity, Take, Trim, label};
 use crate::{Error, Result};
@@ -39,26 +43,51 @@ pub struct Vocabulary {
     storage: Arc<Storage>,
     contents: Arc<Contents>,
     places: Arc<HashMap<String, usize>>,
+    undoable: Option<Box<Undoable>>,
+    recovery_note: Option<String>,
 }
 
 impl Vocabulary {
     fn new(storage: impl Into<Arc<Storage>>, contents: Contents) -> Self {
-        Self { storage: storage.into(), places: contents.places().into(), contents: contents.into() }
+        let (storage, places) = (storage.into(), contents.places().into());
+        Self {
+            undoable: last_undoable(&storage),
+            storage,
+            places,
+            contents: contents.into(),
+            recovery_note: None,
+        }
     }
 
-    /// The vocabulary in this folder.
+    /// The vocabulary in this folder. A damaged manifest is repaired: see
+    /// [`take_recovery_note`](Self::take_recovery_note).
     pub fn open(path: impl Into<PathBuf>) -> Result<Self> {
-        let folder = Folder(path.into());
-        let contents = folder.read_manifest()?.ok_or_else(|| Error::NoVocabulary(folder.0.clone()))?;
-        Ok(Self::new(Storage::Folder(folder), contents))
+        let path = path.into();
+        Self::read(&path, true)?.ok_or(Error::NoVocabulary(path))
     }
 
     /// Like `open`, but where there is no vocabulary this gives an empty one, whose folder is made
     /// at its first change.
     pub fn open_or_new(path: impl Into<PathBuf>) -> Result<Self> {
+        let path = path.into();
+        Ok(Self::read(&path, true)?
+            .unwrap_or_else(|| Self::new(Storage::Folder(Folder(path)), Contents::default())))
+    }
+
+    /// Unless it may `maintain` the folder, it writes nothing there.
+    fn read(path: &Path, maintain: bool) -> Result<Option<Self>> {
         let folder = Folder(path.into());
-        let contents = folder.read_manifest()?.unwrap_or_default();
-        Ok(Self::new(Storage::Folder(folder), contents))
+        let Some((contents, recovery_note)) = folder.read_or_recover(maintain)? else { return Ok(None) };
+        if maintain && recovery_note.is_none() {
+            folder.ensure_copy();
+            folder.erase_expired();
+        }
+        Ok(Some(Self { recovery_note, ..Self::new(Storage::Folder(folder), contents) }))
+    }
+
+    /// What the user should be told, if the manifest was found damaged since this was last asked.
+    pub fn take_recovery_note(&mut self) -> Option<String> {
+        self.recovery_note.take()
     }
 
     /// An empty vocabulary that touches no file. [`export`](Self::export) can save it.
@@ -75,7 +104,7 @@ impl Vocabulary {
 
     /// Whether the folder holds one, intact or not.
     pub(crate) fn lies_in(folder: &Path) -> bool {
-        folder.join(MANIFEST).is_file()
+        Folder(folder.into()).holds_vocabulary()
     }
 
     /// Whether it has ever had a take.
@@ -155,13 +184,18 @@ impl Vocabulary {
         let storage = self.storage.clone();
         let (contents, outcome) = match &*storage {
             Storage::Starter => return Err(Error::ReadOnly),
-            Storage::Folder(folder) => folder.change(|contents| edit(&storage, contents))?,
+            Storage::Folder(folder) => {
+                if !folder.manifest_equals_its_copy() {
+                    self.reload()?;
+                }
+                folder.change(|contents| edit(&storage, contents))?
+            }
             Storage::Memory(_) => {
                 let mut contents = Contents::clone(&self.contents);
                 edit(&storage, &mut contents).map(|outcome| (contents, outcome))?
             }
         };
-        *self = Self::new(storage, contents);
+        *self = Self { recovery_note: self.recovery_note.take(), ..Self::new(storage, contents) };
         Ok(outcome)
     }
 }

@@ -25,7 +25,7 @@ impl Recording {
 
     /// From a file or a pipe.
     pub fn read(reader: AudioReader) -> Result<Self> {
-        Self::named(reader.name().display().to_string(), &reader.read_all()?)
+        Self::named(reader.name().display().to_string(), &reader.read_intact()?)
     }
 
     pub(crate) fn named(what: String, samples: &[f32]) -> Result<Self> {

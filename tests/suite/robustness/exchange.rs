@@ -106,3 +106,32 @@ fn any_label_goes_through_every_command() {
     home.ok("import mac");
     assert_eq!(home.ok("list --json").lines(), [json!({"word": "caf\u{e9}", "takes": 4})]);
 }
+
+#[test]
+fn every_recording_in_a_folder_is_taken_or_named() {
+    let home = Home::with_words();
+    let copy = |from: &str, to: &str| home.write(to, home.read(&format!("takes/{from}.wav")));
+    copy("left/0", "t/left/monday/0.wav");
+    copy("left/2", "t/left/0.wav.old");
+    copy("7/0", "t/stray.wav");
+    home.write("t/left/notes.txt", "");
+    home.shell("ffmpeg -f lavfi -i color=s=16x16 -i left.wav -t 1 -c:v mpeg4 t/left/film.mp4");
+    for command in ["import --vocab v", "eval"] {
+        let notes = home.ok(&format!("{command} t")).stderr;
+        assert!(
+            notes.contains("stray.wav: skipped")
+                && notes.contains("0.wav.old: skipped")
+                && !notes.contains("notes.txt")
+        );
+    }
+    assert_eq!(home.ok("list --vocab v --json").lines(), [json!({"word": "left", "takes": 2})]);
+
+    for (from, to) in
+        [("left/0", "turn left_01"), ("left/2", "turn left (2)"), ("7/0", "7_01"), ("7/2", "7-2")]
+    {
+        copy(from, &format!("flat/{to}.wav"));
+    }
+    home.ok("import --vocab flat.vocabulary flat");
+    let listed = home.ok("list --vocab flat.vocabulary --json").lines();
+    assert_eq!(listed, [json!({"word": "7", "takes": 2}), json!({"word": "turn left", "takes": 2})]);
+}

@@ -6,7 +6,7 @@ use crate::command_line::Home;
 use crate::speech::{silence, take};
 
 /// Each file's name, and the options with which ffmpeg makes it.
-pub const READABLE: [(&str, &str); 31] = [
+pub const READABLE: [(&str, &str); 35] = [
     ("u8.wav", "-c:a pcm_u8"),
     ("s16.WAV", "-c:a pcm_s16le -metadata title=odd -write_bext 1"),
     ("s24.wav", "-c:a pcm_s24le"),
@@ -36,12 +36,15 @@ pub const READABLE: [(&str, &str); 31] = [
     ("phone.m4a", "-c:a aac -ar 44100"),
     ("fast-start.m4a", "-c:a aac -ar 48000 -ac 2 -movflags +faststart"),
     ("lossless.m4a", "-c:a alac"),
+    ("note.opus", "-c:a libopus"),
+    ("browser.webm", "-c:a libopus -ar 48000 -ac 2"),
+    ("film.mkv", "-c:a flac"),
+    ("phone.mov", "-c:a aac -ar 44100"),
     ("flac-named.wav", "-f flac"),
     ("no-ending", "-f wav"),
 ];
 
-const UNREADABLE: [(&str, &str); 4] =
-    [("opus.ogg", "-c:a libopus"), ("rf64.wav", "-rf64 always"), ("old.wma", ""), ("sun.au", "")];
+const UNREADABLE: [(&str, &str); 3] = [("rf64.wav", "-rf64 always"), ("old.wma", ""), ("sun.au", "")];
 
 fn spoken() -> Vec<u8> {
     wav_bytes(&[silence(300), take("left", 1), silence(300)].concat())
@@ -118,4 +121,52 @@ fn what_cannot_be_read_is_refused_by_name() {
     for name in files.split(' ').chain(["takes"]) {
         assert!(ran.stderr.contains(&format!("warpword: {name}: ")), "{name} in {}", ran.stderr);
     }
+    assert!(["riff", "wav:", "probe"].iter().all(|jargon| !ran.stderr.contains(jargon)), "{}", ran.stderr);
+}
+
+#[test]
+fn voice_notes_are_read_and_the_cure_for_an_unreadable_file_works() {
+    let home = Home::new();
+    let fault = |name: &str| format!("{}/tests/fixtures/faults/{name}", env!("CARGO_MANIFEST_DIR"));
+    let word_in =
+        |file: &str| home.ok(&format!("recognize --starter --json {file}")).lines()[0]["word"].clone();
+    for name in ["seven-voice-note.opus", "seven-browser.webm"] {
+        assert_eq!(word_in(&fault(name)), "7");
+    }
+    for (name, cause) in [("seven-crashed-length-0.wav", "recorder crashes"), ("seven-rf64.wav", "RF64")] {
+        let complaint = home.fails(&format!("recognize --starter {}", fault(name)), 1, cause).stderr;
+        let cure = complaint.split('`').nth(1).unwrap().replace("FILE", &fault(name));
+        assert_eq!(home.shell(&cure).status, 0, "{cure}");
+        assert_eq!(word_in(cure.rsplit(' ').next().unwrap()), "7");
+    }
+}
+
+#[test]
+fn a_bad_packet_ends_no_stream_but_spoils_a_take() {
+    let home = Home::with_words();
+    home.write(
+        "twice.wav",
+        wav_bytes(&[take("7", 1), silence(4000), take("left", 1), silence(500)].concat()),
+    );
+    home.shell("ffmpeg -i twice.wav -c:a aac twice.aac");
+    let mut aac = home.read("twice.aac");
+    let headers: Vec<usize> = (0..aac.len() - 3).filter(|&at| aac[at..at + 3] == aac[..3]).collect();
+    aac[headers[headers.len() / 2] + 7..headers[headers.len() / 2 + 1]].fill(0xfe);
+    home.write("twice.aac", aac);
+    let ran = home.ok("listen --json --input twice.aac");
+    assert_eq!(Vec::from_iter(ran.lines().iter().map(|line| &line["word"])), ["7", "left"]);
+    assert!(ran.stderr.contains("damaged"), "{}", ran.stderr);
+    home.fails("add left twice.aac", 1, "cannot be decoded");
+}
+
+#[cfg(unix)]
+#[test]
+fn no_file_name_can_command_the_terminal() {
+    let (home, name) = (Home::with_words(), "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}vaw.exe");
+    home.write(name, home.read("7.wav"));
+    for options in ["", "--json"] {
+        let ran = home.run(&format!("recognize {options} {name} missing{name}"), &[]);
+        assert!(!(ran.stdout + &ran.stderr).contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']));
+    }
+    assert_eq!(home.ok(&format!("recognize --json {name}")).lines()[0]["file"], name);
 }

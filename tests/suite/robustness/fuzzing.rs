@@ -197,8 +197,8 @@ fn scraps(rng: &mut Rng) -> String {
 #[test]
 fn a_series_is_refused_or_finite() {
     fuzz(200, |rng| {
-        let Ok(frames) = parse_series(&scraps(rng)) else { return false };
-        assert!(!frames.is_empty() && frames.as_flat().iter().all(|value| value.is_finite()));
+        let Ok(table) = parse_series(&scraps(rng)) else { return false };
+        assert!(!table.frames.is_empty() && table.frames.as_flat().iter().all(|value| value.is_finite()));
         true
     });
 }

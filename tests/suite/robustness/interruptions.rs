@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
 use warpword::internal::{
-    Clip, Command, Engine, Event, InputStatus, Mode, Setup, SoundSystem, seconds_from_samples,
+    Action, Clip, Command, Engine, Event, InputStatus, Mode, Setup, SoundSystem, seconds_from_samples,
 };
 use warpword::{Detection, Method, Recording, Vocabulary};
 
@@ -49,9 +49,10 @@ impl Running {
         let home = Home::with_words();
         home.ok("import --vocab v takes");
         let vocabulary = Vocabulary::open(home.0.path().join("v")).unwrap();
+        let actions = Some(warpword::internal::Home::at(home.0.path()));
         let ((pieces, arriving), (report, events)) = (mpsc::sync_channel(0), mpsc::channel());
         let engine = Engine::start(
-            Setup { starter_may_stand_in: true, vocabulary, method: Method::default(), actions: None },
+            Setup { starter_may_stand_in: false, vocabulary, method: Method::default(), actions },
             Microphone { pieces: arriving, status: InputStatus::Opening },
             move |event| drop(report.send(event)),
         );
@@ -101,6 +102,21 @@ fn a_word_from_before_an_unplug_is_not_reported_after_it_and_times_go_on() {
     running.unplug();
     let heard = running.assert_hears_only("7", "7");
     assert!((heard.start - seconds_from_samples(cut_off.len()) - 1.0).abs() < 0.1, "{}", heard.start);
+}
+
+#[test]
+fn attention_ends_with_an_unplug() {
+    let running = Running::new(LISTEN);
+    let home = warpword::internal::Home::at(running.home.0.path());
+    running.engine.edit(move |own| home.set_action(own, "7", Some(Action::Attention)));
+    let refusal_of = |word| {
+        running.say(&[silence(500), take(word, 1), silence(1500)].concat());
+        let response = |event| if let Event::Detected(_, response) = event { Some(response) } else { None };
+        running.events.try_iter().find_map(response).unwrap().refusal.map(|refusal| refusal.code())
+    };
+    assert_eq!(["7", "left"].map(refusal_of), [None, None]);
+    running.unplug();
+    assert_eq!(refusal_of("left"), Some("no-attention"));
 }
 
 #[test]

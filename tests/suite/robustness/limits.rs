@@ -9,12 +9,16 @@ use warpword::internal::{MOST_TAKES, MOST_WORDS};
 use zip::CompressionMethod::{Deflated, Stored};
 
 use super::{Entries, manifest_of, unzipped, zipped};
-use crate::command_line::Home;
+use crate::command_line::{Home, Ran};
 use crate::speech::take;
 
-fn assert_refused(home: &Home, arguments: &str, message: &str) {
+fn within_a_gigabyte(home: &Home, arguments: &str) -> Ran {
     // Each thread reserves addresses, which this limit counts as memory.
-    let ran = home.shell(&format!("ulimit -v 1048576; RAYON_NUM_THREADS=2 exec \"$WARPWORD\" {arguments}"));
+    home.shell(&format!("ulimit -v 1048576; RAYON_NUM_THREADS=2 exec \"$WARPWORD\" {arguments}"))
+}
+
+fn assert_refused(home: &Home, arguments: &str, message: &str) {
+    let ran = within_a_gigabyte(home, arguments);
     assert!(ran.status == 1 && ran.stderr.contains(message), "{arguments}: {} {}", ran.status, ran.stderr);
 }
 
@@ -51,6 +55,17 @@ fn overlong_series_are_refused() {
     home.write("huge.txt", "1\n".repeat(20 << 20));
     assert_refused(&home, "align long.txt long.txt", "limit");
     assert_refused(&home, "align huge.txt long.txt", "limit");
+}
+
+#[test]
+fn the_longest_series_is_aligned() {
+    let home = Home::new();
+    home.write("long.txt", "1\n".repeat(15_000_000));
+    home.write("short.txt", "1\n2\n");
+    for files in ["long.txt short.txt", "short.txt long.txt"] {
+        let ran = within_a_gigabyte(&home, &format!("align {files}"));
+        assert!(ran.stdout.starts_with("Distance 1 "), "{files}: {}{}", ran.stdout, ran.stderr);
+    }
 }
 
 #[test]

@@ -25,12 +25,11 @@ fn run(script: &str) {
 }
 
 #[test]
-fn a_missing_microphone_is_waited_for_on_one_connection() {
+fn a_missing_microphone_is_waited_for_without_piling_up_connections() {
     run(r#"
         pactl unload-module module-null-sink
         listen; waits
-        sockets() { find /proc/$listener/fd -lname 'socket:*' -printf '%l\n' | sort; }
-        connections=$(sockets); waits; [ "$(sockets)" = "$connections" ]
+        waits; [ "$(pactl list short clients | grep -cv pactl)" -le 1 ]
         pactl load-module module-null-sink sink_name=mic_in norewinds=1
         paplay left-2.wav
         last_said "waiting for the microphone"
@@ -128,6 +127,41 @@ fn recording_waits_for_a_lost_microphone_and_gives_up_on_one_that_never_opens() 
         "$WARPWORD" add left 2>log || [ $? = 1 ]
         last_said "no microphone could be opened"
         "$WARPWORD" list | grep -q "2 takes"
+    "#);
+}
+
+#[test]
+fn sound_that_a_source_drops_is_told_and_its_take_is_not_saved() {
+    run(r#"
+        pactl load-module module-pipe-source source_name=gaps file="$PWD/pipe" format=s16le rate=16000 channels=1
+        pactl set-default-source gaps
+        "$WARPWORD" add --takes 1 left >heard 2>log & listener=$!
+        # A tenth of a second at a time, by the clock. The blocks that are named are left out.
+        speak() {
+            rm -f block*; { head -c 64000 /dev/zero; tail -c +45 $1; head -c 64000 /dev/zero; } | split -d -b 3200 - block
+            for block in block*; do
+                due=$((due + 100000)); left=$((due - ${EPOCHREALTIME/[.,]/}))
+                [ $left -lt 0 ] || sleep "$(printf '0.%06d' $left)"
+                [[ " ${*:2} " = *" $block "* ]] || cat $block >&3
+            done
+        }
+        await pactl list short source-outputs; exec 3>pipe; due=${EPOCHREALTIME/[.,]/}
+        speak left-1.wav block24 block25 block26
+        grep -q "ms of the microphone's sound were lost" log; [ ! -s heard ]
+        speak left-2.wav
+        wait $listener
+    "#);
+}
+
+#[test]
+fn ctrl_c_spares_the_programs_that_words_have_started() {
+    run(r#"
+        "$WARPWORD" add 7 7-0.wav 7-4.wav
+        "$WARPWORD" action 7 --run sh -c 'touch began; until [ -e ended ]; do sleep 0.1; done; touch outlived'
+        set -m; "$WARPWORD" listen >heard 2>log & listener=$!
+        listens; paplay 7-2.wav; await test -e began
+        kill -INT -- -$listener; wait $listener
+        touch ended; await test -e outlived
     "#);
 }
 

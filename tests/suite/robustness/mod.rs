@@ -1,5 +1,7 @@
 //! Files as people have them, limits, crashes and failing devices.
 
+#[cfg(all(feature = "device", target_os = "linux"))]
+mod capture;
 #[cfg(unix)]
 mod crashes;
 mod exchange;
@@ -12,6 +14,9 @@ mod limits;
 mod long_run;
 #[cfg(all(feature = "device", target_os = "linux"))]
 mod microphones;
+#[cfg(unix)]
+mod recovery;
+mod series;
 
 use std::io::{Cursor, Read, Write};
 

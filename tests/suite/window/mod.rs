@@ -49,6 +49,10 @@ impl SoundSystem for Scripted {
         air.status.clone()
     }
 
+    fn close_input(&mut self) {
+        self.state.lock().unwrap().rounds += 1;
+    }
+
     fn select_input(&mut self, _: Option<String>) {}
 
     fn play(&mut self, clip: Clip) {

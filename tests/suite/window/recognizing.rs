@@ -76,6 +76,7 @@ fn never_react_to_this_silences_a_false_trigger() {
 #[test]
 fn what_is_wrong_with_the_microphone_is_said() {
     let mut window = Window::with_words(&["left"]);
+    window.click("Test");
     window.see("Input level");
     window.click("Start listening");
     let clipped: Vec<f32> = take("left", 0).iter().map(|sample| (30.0 * sample).clamp(-1.0, 1.0)).collect();

@@ -37,7 +37,12 @@ pub struct Found {
 /// The recordings anywhere below `<folder>/<word>/`. If there are none, those in the folder itself,
 /// which are named after their word as `open_01.wav` is. Hidden files and folders are left out.
 pub fn labelled_files(folder: &Path) -> Result<Found> {
-    find(folder, |file| Some(word_in_name(&file.file_stem()?.to_string_lossy())?.to_owned()))
+    let word_in = |file: &Path| Some(word_in_name(&file.file_stem()?.to_string_lossy())?.to_owned());
+    let is_numbered = |file: &Path| word_in(file).is_some_and(|word| file.file_stem() != Some(word.as_ref()));
+    // With no numbered name, it is more likely one word's folder, or no folder of takes at all.
+    let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_flat = entries.any(|entry| ends_in(&entry.path(), &SOUND_ENDINGS) && is_numbered(&entry.path()));
+    find(folder, |file| word_in(file).filter(|_| is_flat))
 }
 
 /// Like `labelled_files`, but a folder may also be named after the word of all its recordings. It

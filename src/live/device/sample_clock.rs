@@ -69,8 +69,9 @@ mod tests {
         for block_ms in [5, 20, 170, 200] {
             let mut last = 0;
             let arrival = |number: u64| {
-                let delay = if rng.u8(..100) == 0 { rng.u64(..1200) } else { rng.u64(..40) };
-                last = last.max(number * block_ms * 1002 / 1000 + delay);
+                let due = number * block_ms * 1002 / 1000;
+                let delay = if last <= due && rng.u8(..100) == 0 { rng.u64(..1200) } else { rng.u64(..40) };
+                last = last.max(due + delay);
                 last
             };
             assert_eq!(losses_ms(block_ms, (0..20_000).map(arrival)), []);

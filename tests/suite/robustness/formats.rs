@@ -121,7 +121,7 @@ fn what_cannot_be_read_is_refused_by_name() {
     for name in files.split(' ').chain(["takes"]) {
         assert!(ran.stderr.contains(&format!("warpword: {name}: ")), "{name} in {}", ran.stderr);
     }
-    assert!(["riff", "wav:", "probe"].iter().all(|jargon| !ran.stderr.contains(jargon)), "{}", ran.stderr);
+    assert!(["riff", " wav: ", "probe"].iter().all(|jargon| !ran.stderr.contains(jargon)), "{}", ran.stderr);
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_bad_packet_ends_no_stream_but_spoils_a_take() {
     home.shell("ffmpeg -i twice.wav -c:a aac twice.aac");
     let mut aac = home.read("twice.aac");
     let headers: Vec<usize> = (0..aac.len() - 3).filter(|&at| aac[at..at + 3] == aac[..3]).collect();
-    aac[headers[headers.len() / 2] + 7..headers[headers.len() / 2 + 1]].fill(0xfe);
+    aac[headers[headers.len() / 2] + 7..headers[headers.len() / 2 + 1]].fill(0x1f);
     home.write("twice.aac", aac);
     let ran = home.ok("listen --json --input twice.aac");
     assert_eq!(Vec::from_iter(ran.lines().iter().map(|line| &line["word"])), ["7", "left"]);

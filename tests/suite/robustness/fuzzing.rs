@@ -109,13 +109,21 @@ fn assert_usable(vocabulary: Vocabulary, spoken: &[f32]) {
 }
 
 #[test]
-fn a_manifest_is_refused_or_usable() {
+fn a_manifest_is_accepted_or_recovered_and_then_usable() {
     let (folder, spoken) = (copy_of_fixture("format-1-full"), take("up", 1));
     let path = folder.path().join("vocabulary.json");
     let sound = fs::read(&path).unwrap();
     fuzz(3, |rng| {
         fs::write(&path, damaged_manifest(&sound, rng)).unwrap();
-        Vocabulary::open(folder.path()).map(|vocabulary| assert_usable(vocabulary, &spoken)).is_ok()
+        if rng.u8(..4) == 0 {
+            fs::remove_dir_all(folder.path().join("backup")).ok();
+        }
+        // One of a newer format is refused.
+        let Ok(mut vocabulary) = Vocabulary::open(folder.path()) else { return false };
+        let was_accepted = vocabulary.take_recovery_note().is_none();
+        assert!(was_accepted || vocabulary.take_count() >= 10);
+        assert_usable(vocabulary, &spoken);
+        was_accepted
     });
 }
 

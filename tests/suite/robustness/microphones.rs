@@ -29,7 +29,7 @@ fn a_missing_microphone_is_waited_for_without_piling_up_connections() {
     run(r#"
         pactl unload-module module-null-sink
         listen; waits
-        waits; [ "$(pactl list short clients | grep -cv pactl)" -le 1 ]
+        waits; [ "$(pactl list short clients | wc -l)" -le 2 ]
         pactl load-module module-null-sink sink_name=mic_in norewinds=1
         paplay left-2.wav
         last_said "waiting for the microphone"

@@ -50,7 +50,8 @@ impl SoundSystem for Scripted {
     }
 
     fn close_input(&mut self) {
-        self.state.lock().unwrap().rounds += 1;
+        // What is said to a closed microphone is gone.
+        self.capture(&mut Vec::new());
     }
 
     fn select_input(&mut self, _: Option<String>) {}

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::confidence::could_be_beginning;
+use super::endpointer::LONGEST_FRAMES;
 use super::recognition::NearestTake;
 use super::scorer::{Ranking, Score, Scorer};
 use super::utterance::{LONGEST_PAUSE_FRAMES, Utterance};
-use super::{Candidate, Evidence, Lexicon, Recognition, Rejection, TaughtWord};
+use super::{Candidate, Evidence, Lexicon, Recognition, Rejection, TaughtWord, Template};
 use crate::Error;
 use crate::algorithms::dtw::Fit;
 use crate::front_end::{Features, frames_from_ms};
@@ -17,6 +18,8 @@ use crate::front_end::{Features, frames_from_ms};
 const STRANGERS_SPREAD: f32 = 0.5;
 /// Said this many times faster or slower than the nearest take, an utterance is encoded again.
 const PACE_DIFFERENCES: Range<f32> = 1.3..2.6;
+/// DTW can stretch a chirp over a whole take, but nobody says a word in less than this share of its time.
+const LEAST_SHARE_OF_TAKE: f32 = 0.2;
 
 pub trait Classifier: Send + Sync {
     /// `prior` is the log odds, before hearing it, that the utterance is one of the words.
@@ -36,7 +39,9 @@ pub struct WordClassifier {
     pub lexicon: Lexicon,
     pub scorer: Arc<Scorer>,
     pub features: Features,
-    longest_take_speech_frames: f32,
+    /// More speech than this is no word that could be accepted.
+    pub most_speech_frames: f32,
+    longest_take_frames: usize,
     longest_pause_frames: usize,
 }
 
@@ -61,19 +66,26 @@ impl WordClassifier {
     }
 
     fn with_scorer(scorer: Arc<Scorer>, lexicon: Lexicon, features: Features) -> Self {
-        let templates = || scorer.templates().iter();
+        let wanted = || {
+            lexicon
+                .words
+                .iter()
+                .filter(|word| word.standing_rejection().is_none())
+                .flat_map(|word| &word.templates)
+        };
         Self {
-            longest_take_speech_frames: templates().map(|take| take.speech_frames()).fold(0.0, f32::max),
-            longest_pause_frames: templates().map(|take| take.longest_pause_frames).max().unwrap_or(0),
+            most_speech_frames: most_speech_frames(wanted()),
+            longest_take_frames: wanted().map(|take| take.frames.len()).max().unwrap_or(0),
+            longest_pause_frames: wanted().map(|take| take.longest_pause_frames).max().unwrap_or(0),
             lexicon,
             scorer,
             features,
         }
     }
 
-    /// More frames of speech than this are no word of the vocabulary, even at half its pace.
-    pub fn most_speech_frames(&self) -> f32 {
-        2.5 * self.longest_take_speech_frames + 20.0
+    /// How long an utterance may last: longer for those whose takes are.
+    pub fn longest_utterance_frames(&self) -> usize {
+        LONGEST_FRAMES.max(self.longest_take_frames * 3 / 2)
     }
 
     /// How long a pause inside a word may last: longer for those whose takes have long ones.
@@ -123,8 +135,10 @@ impl WordClassifier {
         };
         let (Ranking { utterance, fits, scores, .. }, word) = (ranking, &self.lexicon.words[best]);
         let probabilities = evidence.probabilities(self.features, prior);
-        let (confidence, rejection) = if evidence.speech_frames > self.most_speech_frames() {
+        let (confidence, rejection) = if evidence.speech_frames > most_speech_frames(&word.templates) {
             (0.0, Some(Rejection::TooLong))
+        } else if evidence.speech_frames < LEAST_SHARE_OF_TAKE * evidence.take_speech_frames {
+            (0.0, Some(Rejection::Unlike))
         } else {
             let doubt = || probabilities.doubt(word.sensitivity, &utterance, &candidates);
             (probabilities.confidence(), word.standing_rejection().or_else(doubt))
@@ -170,4 +184,9 @@ impl WordClassifier {
             self.features == Features::Learned && PACE_DIFFERENCES.contains(&stretch.max(1.0 / stretch));
         worth_it.then(|| ranking.utterance.at_pace(stretch.clamp(0.5, 2.0)))?
     }
+}
+
+/// More frames of speech than this are none of these takes, even at half their pace.
+fn most_speech_frames<'a>(takes: impl IntoIterator<Item = &'a Arc<Template>>) -> f32 {
+    2.5 * takes.into_iter().map(|take| take.speech_frames()).fold(0.0, f32::max) + 20.0
 }

@@ -49,8 +49,8 @@ pub struct Evidence {
 #[derive(Deserialize)]
 struct Calibration {
     bias: f64,
-    /// The odds that a word of the vocabulary was said are a product of the evidence to these
-    /// powers. `lead` alone gives the odds that it was the best word and not the runner-up.
+    /// The weights of a logistic regression on the logarithms of the evidence, for whether a word of
+    /// the vocabulary was said. `lead` alone gives the odds that it was the best word and not the runner-up.
     powers: Evidence,
 }
 
@@ -168,7 +168,7 @@ impl Probabilities {
     }
 }
 
-/// The confidence needed: the sensitivity's odds divide the default threshold's.
+/// The confidence needed. Its odds are those of the default threshold, divided by the sensitivity's.
 fn threshold(sensitivity: Sensitivity) -> f64 {
     let sensitivity = f64::from(sensitivity).max(0.002);
     let against = DEFAULT_THRESHOLD * (1.0 - sensitivity);
@@ -178,4 +178,51 @@ fn threshold(sensitivity: Sensitivity) -> f64 {
 /// Whether a take's beginning fits well enough, beside the best whole take, to wait for the rest.
 pub fn could_be_beginning(beginning_distance: f32, whole_distance: f32) -> bool {
     beginning_distance < (1.15 * whole_distance + 0.08).min(0.5)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLEAR: Evidence = Evidence {
+        distance: 0.15,
+        rival: 0.6,
+        field: 0.7,
+        spread: 0.15,
+        clarity: 0.75,
+        speech_frames: 45.0,
+        take_speech_frames: 45.0,
+        lead: 4.0,
+    };
+
+    fn confidence(evidence: Evidence, prior: f64) -> f64 {
+        evidence.probabilities(Features::Learned, prior).confidence()
+    }
+
+    #[test]
+    fn a_worse_match_a_nearer_rival_and_a_lower_prior_each_lower_the_confidence() {
+        assert!(confidence(CLEAR, 0.0) > 0.95);
+        assert!(confidence(Evidence { distance: 0.3, ..CLEAR }, 0.0) < confidence(CLEAR, 0.0));
+        assert!(confidence(Evidence { rival: 0.2, ..CLEAR }, 0.0) < confidence(CLEAR, 0.0));
+        assert!(confidence(CLEAR, -5.0) < confidence(CLEAR, 0.0));
+    }
+
+    #[test]
+    fn a_tie_between_two_words_is_even_odds() {
+        assert_eq!(Evidence { lead: 1.0, ..CLEAR }.probabilities(Features::Learned, 0.0).not_the_rival, 0.5);
+    }
+
+    #[test]
+    fn a_string_is_judged_between_its_typical_word_and_its_worst() {
+        let string = Evidence::of_string(&[CLEAR, Evidence { distance: 0.6, ..CLEAR }], 2.0).unwrap();
+        assert!(0.3 < string.distance && string.distance < 0.6);
+        assert_eq!(Evidence::of_string(&[], 2.0), None);
+    }
+
+    #[test]
+    fn the_threshold_falls_from_near_certainty_to_nothing() {
+        let thresholds =
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(|sensitivity| threshold(sensitivity.try_into().unwrap()));
+        assert_eq!(thresholds.map(|threshold| (100.0 * threshold).round()), [100.0, 90.0, 75.0, 50.0, 0.0]);
+    }
 }

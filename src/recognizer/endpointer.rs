@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::front_end::{Frame, frames_from_ms};
 
-/// Longer speech is cut here, which bounds memory and work.
+/// Longer speech is cut here, which bounds memory and work, unless some take is about as long.
 pub const LONGEST_FRAMES: usize = frames_from_ms(12_000);
 /// Kept on each side of the speech, for sounds too weak to be noticed.
 pub const PADDING_FRAMES: usize = frames_from_ms(100);
@@ -37,6 +37,7 @@ impl Burst {
 
 pub struct Endpointer {
     pause_frames: usize,
+    pub longest_frames: usize,
     next_frame: usize,
     open: Option<Burst>,
 }
@@ -44,7 +45,7 @@ pub struct Endpointer {
 impl Endpointer {
     /// A burst ends after `pause_frames` without speech.
     pub fn new(pause_frames: usize) -> Self {
-        Self { pause_frames, next_frame: 0, open: None }
+        Self { pause_frames, longest_frames: LONGEST_FRAMES, next_frame: 0, open: None }
     }
 
     /// All bursts of a whole recording.
@@ -70,7 +71,7 @@ impl Endpointer {
         }
         let Range { start, end } = self.open.as_ref()?.frames;
         let paused = self.next_frame - end >= self.pause_frames && frame.encoded.speech_ahead < 0.5;
-        if paused || self.next_frame - start >= LONGEST_FRAMES { self.close() } else { None }
+        if paused || self.next_frame - start >= self.longest_frames { self.close() } else { None }
     }
 
     /// Ends the burst under way, as at the end of a stream.

@@ -15,26 +15,33 @@ pub struct StreamBuffer {
     features: Features,
     /// None once the stream has ended.
     front_end: Option<FrontEnd>,
+    /// How many frames are kept, at least.
+    kept_frames: usize,
     first_frame: usize,
     frames: Vec<Frame>,
     samples: Vec<f32>,
 }
 
 impl StreamBuffer {
-    /// An utterance that is being waited on, the pause after it, and the burst after that.
-    const KEPT_FRAMES: usize = 2 * LONGEST_FRAMES + 2 * LONGEST_PAUSE_FRAMES;
     /// The most that one call of `record` should be given.
     pub const PIECE_SAMPLES: usize = samples_from_ms(1200);
 
     pub fn new(features: Features) -> Self {
         let front_end = Some(FrontEnd::new(features));
-        Self { features, front_end, first_frame: 0, frames: Vec::new(), samples: Vec::new() }
+        Self {
+            features,
+            front_end,
+            kept_frames: 2 * (LONGEST_FRAMES + LONGEST_PAUSE_FRAMES),
+            first_frame: 0,
+            frames: Vec::new(),
+            samples: Vec::new(),
+        }
     }
 
     /// Takes more of the stream, or None at its end, and gives the numbers of the new frames.
     pub fn record(&mut self, samples: Option<&[f32]>) -> Range<usize> {
-        if self.frames.len() > Self::KEPT_FRAMES * 3 / 2 {
-            let old = self.frames.len() - Self::KEPT_FRAMES;
+        if self.frames.len() > self.kept_frames * 3 / 2 {
+            let old = self.frames.len() - self.kept_frames;
             self.frames.drain(..old);
             self.samples.drain(..old * HOP_SAMPLES);
             self.first_frame += old;
@@ -49,6 +56,11 @@ impl StreamBuffer {
             .unwrap_or_default(),
         );
         before..self.frame_count()
+    }
+
+    /// Keeps enough for an utterance this long that is being waited on, the pause after it, and the next.
+    pub fn make_room_for(&mut self, utterance_frames: usize) {
+        self.kept_frames = self.kept_frames.max(2 * (utterance_frames + LONGEST_PAUSE_FRAMES));
     }
 
     pub fn frame_count(&self) -> usize {

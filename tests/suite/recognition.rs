@@ -7,7 +7,7 @@ use crate::speech::{recognizer_of, said, silence, take, with_hiss};
 
 const BOTH: [Features; 2] = [Features::Learned, Features::Mfcc];
 
-fn listen(recognizer: impl Into<Arc<Recognizer>>, samples: &[f32], piece: usize) -> Vec<Detection> {
+pub fn listen(recognizer: impl Into<Arc<Recognizer>>, samples: &[f32], piece: usize) -> Vec<Detection> {
     let mut listener = Listener::new(recognizer);
     let mut heard: Vec<Detection> = samples.chunks(piece).flat_map(|piece| listener.push(piece)).collect();
     heard.extend(listener.finish());
@@ -18,7 +18,7 @@ fn words(heard: &[Detection]) -> Vec<Option<&str>> {
     heard.iter().map(|heard| heard.recognition.word()).collect()
 }
 
-fn in_a_quiet_room(parts: &[Vec<f32>]) -> Vec<f32> {
+pub fn in_a_quiet_room(parts: &[Vec<f32>]) -> Vec<f32> {
     with_hiss(&[silence(1000), parts.concat(), silence(2000)].concat(), 0.001)
 }
 
@@ -247,4 +247,22 @@ fn the_starter_vocabulary_knows_the_demo_clips() {
             audio::read(format!("{}/templates/demo/{file}.wav", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert_eq!(recognizer.recognize(&samples).word(), word);
     }
+}
+
+#[test]
+fn a_tone_is_no_starter_word() {
+    let tone = audio::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/faults/tone.wav")).unwrap();
+    assert_eq!(Recognizer::new(Vocabulary::starter(), Features::Learned).recognize(&tone).word(), None);
+}
+
+#[test]
+fn a_long_take_can_be_recognized_and_leaves_the_length_limit_of_other_words_alone() {
+    let speech = &["0 1 2 3 4 5 6 7 8 9 yes no up down on off stop go"; 3].join(" ");
+    assert!(take(speech, 1).len() > 12 * 16_000);
+    let (recognizer, folder) = recognizer_of(&["left"], Features::Learned);
+    let mut vocabulary = Vocabulary::open(folder.path()).unwrap();
+    vocabulary.add("long", Recording::new(&take(speech, 0)).unwrap()).unwrap();
+    let recognizer = recognizer.updated(vocabulary);
+    let stream = in_a_quiet_room(&[take(speech, 1), silence(4000), take("1 2 go left 5 6", 1)]);
+    assert_eq!(words(&listen(recognizer, &stream, 320)), [Some("long"), None]);
 }

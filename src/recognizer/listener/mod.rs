@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::prior::Prior;
 use crate::front_end::audio::seconds_from_samples;
 use crate::front_end::{frames_from_ms, seconds_from_frames};
-use crate::recognizer::endpointer::{Burst, Endpointer, FLUENT_PAUSE_FRAMES, LONGEST_FRAMES};
+use crate::recognizer::endpointer::{Burst, Endpointer, FLUENT_PAUSE_FRAMES};
 use crate::recognizer::stream_buffer::StreamBuffer;
 use crate::recognizer::utterance::Utterance;
 use crate::recognizer::{Recognition, Recognizer, Rejection, TimedWord};
@@ -155,6 +155,8 @@ impl Stream {
     }
 
     fn advance(&mut self, recognizer: &Recognizer, samples: Option<&[f32]>) {
+        self.endpointer.longest_frames = recognizer.words.longest_utterance_frames();
+        self.buffer.make_room_for(self.endpointer.longest_frames);
         for number in self.buffer.record(samples) {
             let now = number + 1;
             if let Some(burst) = self.endpointer.push(self.buffer.frame(number)) {
@@ -162,7 +164,7 @@ impl Stream {
             }
             let waited_in_vain = |held: &Segment| match self.endpointer.speaking_since() {
                 None => now - held.speech().end > recognizer.words.patience_frames(),
-                Some(start) => (now - start) as f32 > recognizer.words.most_speech_frames(),
+                Some(start) => (now - start) as f32 > recognizer.words.most_speech_frames,
             };
             if self.held.as_ref().is_some_and(waited_in_vain) {
                 self.release(now);
@@ -197,8 +199,10 @@ impl Stream {
     }
 
     fn joined_with_held(&self, recognizer: &Recognizer, next: &Segment, now: usize) -> Option<Segment> {
-        let held =
-            self.held.as_ref().filter(|held| next.speech().end - held.speech().start <= LONGEST_FRAMES)?;
+        let held = self
+            .held
+            .as_ref()
+            .filter(|held| next.speech().end - held.speech().start <= self.endpointer.longest_frames)?;
         let parts = [&held.parts[..], &next.parts].concat();
         // The takes may have the pause too, or not.
         let versions = [

@@ -56,3 +56,21 @@ impl Prior {
         odds.clamp(1.0, BEST_ODDS).ln() - TALK_PENALTY * (now.talk_frames / FULL_TALK_FRAMES).min(1.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn talk_lowers_the_odds_for_a_few_seconds() {
+        let after_talk = Prior { talk_frames: 200.0, rejected: 1.0, ..Prior::default() };
+        assert_eq!(after_talk.log_odds(0), -TALK_PENALTY);
+        assert!(after_talk.log_odds(frames_from_ms(8000)) > -0.1);
+    }
+
+    #[test]
+    fn accepted_words_raise_the_odds_and_missed_ones_do_not_lower_them() {
+        assert_eq!(Prior { accepted: 20.0, ..Prior::default() }.log_odds(0), BEST_ODDS.ln());
+        assert_eq!(Prior { rejected: 20.0, ..Prior::default() }.log_odds(0), 0.0);
+    }
+}

@@ -7,6 +7,7 @@ mod classical;
 mod command_line;
 mod dtw;
 mod front_end;
+mod human;
 mod large;
 #[cfg(all(feature = "cli", feature = "device", target_os = "linux"))]
 mod live;

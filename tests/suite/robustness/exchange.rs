@@ -107,6 +107,7 @@ fn any_label_goes_through_every_command() {
     assert_eq!(home.ok("list --json").lines(), [json!({"word": "caf\u{e9}", "takes": 4})]);
 }
 
+#[cfg(unix)]
 #[test]
 fn every_recording_in_a_folder_is_taken_or_named() {
     let home = Home::with_words();

@@ -124,6 +124,7 @@ fn what_cannot_be_read_is_refused_by_name() {
     assert!(["riff", " wav: ", "probe"].iter().all(|jargon| !ran.stderr.contains(jargon)), "{}", ran.stderr);
 }
 
+#[cfg(unix)]
 #[test]
 fn voice_notes_are_read_and_the_cure_for_an_unreadable_file_works() {
     let home = Home::new();
@@ -141,6 +142,7 @@ fn voice_notes_are_read_and_the_cure_for_an_unreadable_file_works() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bad_packet_ends_no_stream_but_spoils_a_take() {
     let home = Home::with_words();

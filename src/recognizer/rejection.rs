@@ -16,8 +16,6 @@ pub enum Rejection {
     Clipped,
     /// A poor match, in much noise.
     Drowned,
-    /// A poor match, with other talk going on behind it.
-    DrownedInTalk,
     /// Far longer than the nearest word's takes.
     TooLong,
     /// A fair match, but next to running speech.
@@ -43,7 +41,6 @@ impl Rejection {
             Self::TooQuiet => "too-quiet",
             Self::Clipped => "too-loud",
             Self::Drowned => "drowned-in-noise",
-            Self::DrownedInTalk => "drowned-in-talk",
             Self::TooLong => "too-long",
             Self::AmidTalk => "amid-talk",
             Self::Unlike => "unlike-any-word",
@@ -63,7 +60,6 @@ impl fmt::Display for Rejection {
             Self::TooQuiet => write!(f, "too quiet"),
             Self::Clipped => write!(f, "too loud for the microphone"),
             Self::Drowned => write!(f, "drowned in noise"),
-            Self::DrownedInTalk => write!(f, "drowned in other talk"),
             Self::TooLong => write!(f, "too long for any word"),
             Self::AmidTalk => write!(f, "too close to other talk"),
             Self::Unlike => write!(f, "unlike any word"),

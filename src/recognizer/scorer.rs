@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::sketch::{FRAMES_MERGED, merged, shortlist, sketch_of};
+use super::sketch::{shortlist, sketch_of};
 use super::{Detail, Lexicon, Template};
 use crate::algorithms::dtw::{Bank, Fit, Rule, Series, Window, step};
 use crate::front_end::{self, Features};
@@ -21,11 +21,6 @@ pub const RULE: Rule = Rule {
     open_ends: Some(SKIP_COST),
     warp_cost: WARP_COST,
 };
-/// In one-pass DTW, a take is proposed where its distance is below this, by enough to pay the penalty.
-const BACKGROUND_COST: f32 = 0.6;
-const WORD_PENALTY: f32 = 4.0;
-/// The encoder answers once for this many.
-const FRAMES_A_DECODING_STEP: usize = 2;
 /// More takes tell no more of a word.
 const MOST_TAKES_SAMPLED: usize = 32;
 const MOST_TAKES_IN_A_STRING: usize = 512;
@@ -88,8 +83,6 @@ pub struct Scorer {
     /// Of the takes or, if they are very many, of their sketches.
     bank: Bank,
     is_sketched: bool,
-    /// Of the takes at a lower frame rate, unless they are sketched already. Made at its first use.
-    decoding_bank: OnceLock<Bank>,
     /// For each word, worked out when it is first needed: as one voice, and as several.
     spreads: Vec<[OnceLock<Option<f32>>; 2]>,
 }
@@ -106,7 +99,6 @@ impl Scorer {
             voices: Voices::One,
             bank: bank_of(templates.iter().map(|template| template.in_memory.clone())),
             is_sketched: templates.iter().any(|template| template.detail != Detail::Whole),
-            decoding_bank: OnceLock::new(),
             spreads: vec![Default::default(); words.len()],
             templates,
             words,
@@ -158,22 +150,6 @@ impl Scorer {
             takes.truncate(MOST_TAKES_IN_A_STRING);
         }
         takes
-    }
-
-    /// The stretches of a longer series that some take fits better than the background does.
-    pub fn spot(&self, series: &Series) -> Vec<Range<usize>> {
-        let coarse = || {
-            bank_of(self.templates.iter().map(|take| merged(&take.in_memory, FRAMES_A_DECODING_STEP).into()))
-        };
-        let (bank, step) = match self.is_sketched {
-            true => (&self.bank, FRAMES_MERGED),
-            false => (self.decoding_bank.get_or_init(coarse), FRAMES_A_DECODING_STEP),
-        };
-        let found = bank.spot(&merged(&self.query(series.clone()), step), BACKGROUND_COST, WORD_PENALTY);
-        found
-            .iter()
-            .map(|found| found.frames.start * step..series.weights.len().min(found.frames.end * step))
-            .collect()
     }
 
     pub fn word_of(&self, take: usize) -> usize {

@@ -12,7 +12,6 @@ use crate::algorithms::connected::{Grammar, Hypothesis, Search, Span, Unit};
 use crate::algorithms::dtw::Alignment;
 use crate::front_end::{frames_from_ms, seconds_from_frames};
 use crate::recognizer::classifier::{Classifier, Ranked, WordClassifier};
-use crate::recognizer::confidence::Context;
 use crate::recognizer::recognition::Aligner;
 use crate::recognizer::scorer::{Ranking, SKIP_COST};
 use crate::recognizer::utterance::Utterance;
@@ -27,7 +26,9 @@ const BEAM: f64 = 600.0;
 const WORD_PENALTY: f64 = 5.0;
 /// How much of a string's distance comes from its words heard alone.
 const ALONE_SHARE: f32 = 0.5;
-/// Rivals may move the cuts between words to their own gain, so a small lead counts for more.
+/// Words cut from a string fit their takes worse, and rivals may move the cuts to their own gain. With
+/// these added log odds and this power, nine in ten right strings pass, and one in four wrong ones.
+const CUTTING_ALLOWANCE: f64 = 1.0;
 const LEAD_POWER: f32 = 2.0;
 const SHORTEST_WORD_FRAMES: f32 = 20.0;
 
@@ -104,7 +105,7 @@ impl ConnectedWords {
     }
 }
 
-/// A stretch of an utterance, ranked as a word on its own.
+/// A stretch of an utterance, cut out and heard as a word on its own.
 struct Alone {
     ranking: Ranking,
     ranked: Ranked,
@@ -118,12 +119,11 @@ impl Classifier for ConnectedWords {
         &self.unusable_phrases
     }
 
-    fn classify(&self, mut utterance: Utterance, _: Option<usize>) -> Recognition {
+    fn classify(&self, mut utterance: Utterance, prior: f64, _: Option<usize>) -> Recognition {
         let words = &self.words.lexicon.words;
         if utterance.frames.len() > LONGEST_STRING_FRAMES {
             return Recognition::without_candidates(Rejection::TooLong);
         }
-        let plain = utterance.clone();
         utterance.series = self.words.scorer.query(utterance.series);
         let models = self.models_for(&utterance);
         if models.is_empty() {
@@ -131,7 +131,7 @@ impl Classifier for ConnectedWords {
         }
         let seen = word_model::observations(&utterance.series);
         let found = Self::best(&models, &self.grammar, &seen);
-        let stretches = self.hear_alone(&found, &plain);
+        let stretches = self.hear_alone(&found, &utterance);
         let scored = |string| (string, self.string_candidate(&models, string, &utterance, &stretches));
         let mut ranked: Vec<(&Hypothesis, Candidate)> = found.iter().map(scored).collect();
         ranked.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
@@ -142,7 +142,7 @@ impl Classifier for ConnectedWords {
 
         let ranking = |span: &Span| stretches.get(&span.frames).map(|alone| &alone.ranking);
         let of_words: Option<Vec<Evidence>> =
-            spans.iter().map(|span| Some(self.words.evidence(ranking(span)?, span.word)?.0)).collect();
+            spans.iter().map(|span| self.words.evidence(ranking(span)?, span.word)).collect();
         // The runner-up differs in about one word, so its lag is set against one word's share of the cost.
         let lag = candidates.get(1).map_or(1.0, |rival| rival.distance / candidates[0].distance - 1.0);
         let lead = (1.0 + lag * spans.len() as f32).powf(LEAD_POWER);
@@ -154,10 +154,17 @@ impl Classifier for ConnectedWords {
         let is_whole = !leaves_out_a_word(spans, &utterance.series.weights)
             && (self.grammar == Grammar::any_of(words.len()) || !more_was_said());
         let evidence = of_words.filter(|_| is_whole);
-        let evidence = evidence.and_then(|words| Evidence::of_string(&words, lead, self.words.features));
-        let nearest_word = |span| Some(&words[ranking(span)?.scores[0].word]);
-        let standing = spans.iter().find_map(|span| nearest_word(span)?.standing_rejection());
-        let strictest = spans.iter().map(|span| words[span.word].sensitivity).min().unwrap_or_default();
+        let evidence = evidence.and_then(|words| Evidence::of_string(&words, lead));
+        let (confidence, rejection) = evidence.map_or((0.0, Some(Rejection::Unlike)), |evidence| {
+            let probabilities = evidence.probabilities(self.words.features, prior + CUTTING_ALLOWANCE);
+            let refusal = |span| words[ranking(span)?.scores[0].word].standing_rejection();
+            let doubt =
+                |span: &Span| probabilities.doubt(words[span.word].sensitivity, &utterance, &candidates);
+            (
+                probabilities.confidence(),
+                spans.iter().find_map(refusal).or_else(|| spans.iter().find_map(doubt)),
+            )
+        });
         let seconds = |frame: usize| seconds_from_frames(utterance.frames.start + frame);
         let timed = |Span { word, frames, .. }: &Span| TimedWord {
             word: words[*word].label.clone(),
@@ -165,26 +172,25 @@ impl Classifier for ConnectedWords {
             end: seconds(frames.end),
         };
         Recognition {
-            rejection: if evidence.is_some() { standing } else { Some(Rejection::Unlike) },
-            confidence: 0.0,
+            confidence,
+            rejection,
             evidence,
             words: spans.iter().map(timed).collect(),
-            sensitivity: strictest,
-            could_be_beginning: false,
-            unexplained_frames: 0.0,
+            whole_distance: candidates[0].distance,
+            beginning_distance: None,
             utterance: Some(Arc::new(utterance)),
             candidates,
         }
-        .decided(Context::QUIET)
     }
 }
 
 impl ConnectedWords {
+    /// The takes were said alone, and what the front end makes of a sound depends on its neighbours.
     fn hear_alone(&self, strings: &[Hypothesis], utterance: &Utterance) -> Stretches {
         let spans = strings.iter().flat_map(|string| &string.spans);
         let stretches: HashSet<Range<usize>> = spans.map(|span| span.frames.clone()).collect();
         let hear = |frames: Range<usize>| {
-            let ranking = self.words.scorer.score(utterance.part(frames.clone())?, None)?;
+            let ranking = self.words.rank(utterance.part(frames.clone(), self.words.features)?, None)?;
             let ranked = match &self.reranker {
                 Some(reranker) => reranker.rerank(&self.words, &ranking),
                 None => self.words.candidates(&ranking),

@@ -1,4 +1,4 @@
-//! Proposes where utterances are. DTW finds the word inside each proposal.
+//! Finds the pauses of the voice in front, at which decisions fall.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ pub struct Burst {
 impl Burst {
     /// Whether it is more likely noise than speech.
     pub fn is_faint(&self) -> bool {
-        self.peak < 0.6
+        self.peak < 0.5
     }
 }
 
@@ -60,7 +60,7 @@ impl Endpointer {
     pub fn push(&mut self, frame: &Frame) -> Option<Burst> {
         let at = self.next_frame;
         self.next_frame += 1;
-        let speech = frame.encoded.speech;
+        let speech = frame.encoded.presence();
         let peak = self.open.as_ref().map_or(0.0, |burst| burst.peak);
         if speech > (SHARE_OF_PEAK * peak).max(FAINTEST_SPEECH) {
             // Beside this frame, all before it was background.
@@ -88,11 +88,16 @@ impl Endpointer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::front_end::{BANDS, Encoded};
+    use crate::front_end::Encoded;
 
     /// Runs of (frames, speech probability).
     fn bursts(runs: &[(usize, f32)]) -> Vec<(usize, usize)> {
-        let frame = |speech| Frame { bands: [1.0; BANDS], encoded: Encoded { speech, ..Encoded::NOTHING } };
+        let frame = |speech| Frame {
+            encoded: Encoded { speech, ..Encoded::NOTHING },
+            power: 1.0,
+            vector: [0.0; _],
+            weight: speech,
+        };
         let frames: Vec<Frame> =
             runs.iter().flat_map(|&(count, speech)| vec![frame(speech); count]).collect();
         Endpointer::bursts_of(&frames)

@@ -27,8 +27,6 @@ pub struct Settings {
     pub vocabulary: Option<PathBuf>,
     pub method: Method,
     pub listening: bool,
-    /// Takes may hold long pauses.
-    pub patient: bool,
     pub look: Look,
 }
 
@@ -42,7 +40,6 @@ impl Default for Settings {
             vocabulary: None,
             method: Method::default(),
             listening: false,
-            patient: false,
             look: Look::default(),
         }
     }

@@ -171,6 +171,7 @@ fn alsa_is_heard_without_a_sound_server() {
     run(r#"
         kill -KILL $VMIC_PID; unset PULSE_SERVER XDG_RUNTIME_DIR
         mkfifo card
+        exec 3<>card  # so that the writer outlives a reopening of the device
         cat >"$ALSA_CONFIG_PATH" <<END
             pcm.!default { type plug; slave { pcm card; rate 48000; channels 1; format S16_LE } }
             pcm.card { type file; slave.pcm { type null }; file /dev/null; infile "$PWD/card"; format raw }

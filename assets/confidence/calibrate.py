@@ -32,7 +32,7 @@ FOLDS = 4
 # A word that is accepted where none was meant for the program counts as this many other errors.
 FALSE_TRIGGER_WEIGHT = 5
 # Likewise for a wrong word in quiet, where a missed one can simply be said again.
-QUIET_WEIGHT = 1.5
+QUIET_WEIGHT = 2
 QUIET_KINDS = ("quiet", "clips", "one take", "one or two words", "other voices", "taught in noise")
 # About this share of the recordings is cut off, or is not the word that its name says.
 MISLABELLED = 0.01

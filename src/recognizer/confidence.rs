@@ -31,7 +31,7 @@ const LEAST_DISTANCE: f32 = 0.04;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Evidence {
-    /// The mean distance of the third to fifth words, over the best word's. Distances count only as
+    /// The mean distance of the three words in the middle of the ranking, over the best word's. Distances count only as
     /// such ratios, since their scale differs between voices and microphones.
     pub field: f32,
     /// Above 1 where the part of the word that fits worst is unlike its place in the take.
@@ -132,9 +132,11 @@ impl Evidence {
     ) -> Self {
         let nth =
             |rank: usize| distances.get(rank).map_or(USUAL_FIELD, |distance| distance.max(LEAST_DISTANCE));
-        let speech_frames = utterance.series.total_weight();
+        let (speech_frames, middle) = (utterance.series.total_weight(), (distances.len() / 2).max(3));
         Self {
-            field: (2..5).map(|rank| nth(rank).min(UNRELATED_FIELD)).sum::<f32>() / 3.0 / nth(0),
+            field: (middle - 1..=middle + 1).map(|rank| nth(rank).min(UNRELATED_FIELD)).sum::<f32>()
+                / 3.0
+                / nth(0),
             worst_stretch: (worst_stretch - BAD_STRETCH).max(0.0).exp(),
             worst_by_length: (speech_frames / WORD_FRAMES).max(1.0).powf(worst_stretch - USUAL_WORST_STRETCH),
             spread: spread.unwrap_or(USUAL_SPREAD).clamp(SPREAD_RANGE.0, SPREAD_RANGE.1) / nth(0),

@@ -1,6 +1,6 @@
 //! What the program, the tests and the benchmarks need beyond the library's API. Any release may change it.
 
-pub use crate::algorithms::connected::{Grammar, Hypothesis, Lattice, Span};
+pub use crate::algorithms::connected::{Grammar, Hypothesis, Search, Unit};
 pub use crate::dialogue::Action;
 pub use crate::front_end::audio::{Clip, peak, samples_from_ms, seconds_from_samples};
 pub use crate::front_end::{FrontEnd, Resampler, lpc_series, series};

@@ -11,7 +11,6 @@ use super::eval::Eval;
 use super::listen::Listen;
 use super::method::MethodOptions;
 use super::recognize::Recognize;
-use super::settings::Setting;
 use super::teach::Add;
 
 const EXAMPLES: &str = "\
@@ -105,8 +104,6 @@ pub enum Command {
         #[arg(long, requires = "word", conflicts_with = "value")]
         reset: bool,
     },
-    /// Show the vocabulary's settings, or switch one on or off
-    Setting { name: Option<Setting>, state: Option<Switch> },
     /// Say which word each file holds
     Recognize(Recognize),
     /// Report each utterance as it is heard

@@ -10,7 +10,6 @@ use crate::live::device::{self, Devices};
 use crate::live::engine::{Command, Engine};
 use crate::live::session::{Event, MicrophoneProblem, Mode, Setup, Status};
 use crate::recognizer::label;
-use crate::recognizer::recorder::Recorder;
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
@@ -101,8 +100,7 @@ pub fn record(context: &Context, add: &Add) -> Result<()> {
         bail!(Error::ReadOnly);
     }
     mention_soundalike(&vocabulary, &word);
-    let pause_ms = add.pause.map_or(Recorder::usual_pause_ms(vocabulary.allows_long_pauses()), usize::from);
-    let mode = Mode::Record { label: word.clone(), ignored: add.ignore, pause_ms };
+    let mode = Mode::Record { label: word.clone(), ignored: add.ignore, pause_ms: add.pause.into() };
     let mut events = Events::start(
         Setup { vocabulary, starter_may_stand_in: false, method: context.method.clone(), actions: None },
         add.device.as_deref(),

@@ -16,7 +16,6 @@ mod progress;
 mod recognize;
 mod reference;
 mod report;
-mod settings;
 mod stop;
 mod teach;
 mod terminal;
@@ -81,7 +80,6 @@ fn dispatch(context: &Context, command: Command) -> Result<()> {
         Command::Sensitivity { value, word, reset } => {
             words::sensitivity(context, value, word.as_deref(), reset)
         }
-        Command::Setting { name, state } => settings::run(context, name, state),
         Command::Recognize(args) => recognize::files(context, &args),
         Command::Listen(ref args @ Listen { input: Some(ref input), .. }) => {
             listen::to_file(context, input, args)

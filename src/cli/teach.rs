@@ -32,10 +32,10 @@ pub struct Add {
     /// How many takes to record
     #[arg(long, default_value_t = 3, conflicts_with = "files", value_parser = clap::value_parser!(u16).range(1..))]
     pub takes: u16,
-    /// The silence that ends a recorded take [default: 600, or 3000 with the setting long-pauses]
-    #[arg(long, value_name = "MS", conflicts_with = "files")]
+    /// The silence that ends a recorded take; raise it if you pause inside words
+    #[arg(long, value_name = "MS", default_value_t = 600, conflicts_with = "files")]
     #[arg(value_parser = clap::value_parser!(u16).range(400..=3000))]
-    pub pause: Option<u16>,
+    pub pause: u16,
     /// The microphone, by the name or id that `devices` shows
     #[arg(long, conflicts_with = "files")]
     pub device: Option<String>,

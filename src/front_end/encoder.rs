@@ -1,13 +1,13 @@
 //! The learned encoder, run on a stream. `assets/encoder/recipe/model.py` is its twin.
 
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use safetensors::SafeTensors;
 
-use super::encoder_input::{EncoderInput, INPUTS};
-use super::mel::BANDS;
+use super::mel::{BANDS, mean_power};
 use crate::algorithms::kernels::{Packed, dot, vectorized};
 
 static WEIGHTS: &[u8] = include_bytes!("../../assets/encoder/encoder.safetensors");
@@ -16,38 +16,32 @@ pub const FRAMES_A_STEP: usize = 2;
 /// Each of the first blocks looks one step ahead, so the output is this many steps late.
 pub const DELAY_STEPS: usize = 4;
 pub const SOUND: usize = 64;
-const PITCH: usize = 3;
+pub const PITCH: usize = 2;
 const GAINS: usize = BANDS / 2;
-pub const SPEAKER: usize = 24;
-const OUTPUTS: usize = SOUND + PITCH + 3 + GAINS + SPEAKER + 2;
-const WIDTH: usize = 224;
-const HIDDEN: usize = 256;
+const OUTPUTS: usize = SOUND + PITCH + 2 + GAINS;
+const INPUTS: usize = BANDS + 2;
+const WIDTH: usize = 192;
+const HIDDEN: usize = 320;
 const TAPS: usize = 5;
-const DILATIONS: [usize; 8] = [1, 1, 1, 1, 2, 2, 3, 4];
+const DILATIONS: [usize; 8] = [1, 1, 1, 1, 2, 2, 3, 3];
+const SHAPE_FLOOR: f32 = 1e-4;
+const PEAK_FRAMES: usize = 80;
 /// Most of what the encoder was trained on is speech, and most of what a microphone hears is not.
-const SPEECH_PRIOR_SHIFT: f32 = -1.0;
+const SPEECH_PRIOR_SHIFT: f32 = -1.5;
 
 /// What the encoder makes of 20 ms.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Encoded {
     /// Its direction says which speech sound this is, and its length, up to about 1, how surely.
     pub sound: [f32; SOUND],
-    /// The pitch's slope, its height above the last half second, and its height; 0 where unvoiced.
+    /// The pitch's slope, and its height above the last half second; 0 where unvoiced.
     pub pitch: [f32; PITCH],
-    /// The probability that the nearest voice is speaking.
+    /// The probability that this is part of a word.
     pub speech: f32,
     /// The same for the newest sound heard, `DELAY_STEPS` later.
     pub speech_ahead: f32,
-    /// The probability that something stands out from the last few seconds, as a television does not.
-    pub foreground: f32,
-    /// For each pair of bands, the share of the power that is the foreground's and not noise or echo.
+    /// For each pair of bands, the share of the power that is the voice's and not noise or echo.
     pub gains: [f32; GAINS],
-    /// Summed over a word, its direction says whose voice this is.
-    pub speaker: [f32; SPEAKER],
-    /// The probability that there is talk behind the voice in front.
-    pub talk_behind: f32,
-    /// The same for music.
-    pub music_behind: f32,
 }
 
 impl Encoded {
@@ -56,35 +50,21 @@ impl Encoded {
         pitch: [0.0; PITCH],
         speech: 0.0,
         speech_ahead: 0.0,
-        foreground: 1.0,
         gains: [1.0; GAINS],
-        speaker: [1.0; SPEAKER],
-        talk_behind: 0.0,
-        music_behind: 0.0,
     };
 
     pub fn sureness(&self) -> f32 {
         dot(&self.sound, &self.sound).sqrt()
     }
 
-    /// From 0 to 1, how surely this is speech in the foreground.
-    pub fn presence(&self) -> f32 {
-        self.speech * self.foreground
-    }
-
     fn from_outputs(outputs: &[f32; OUTPUTS]) -> Self {
         let probability = |logit: f32| 1.0 / (1.0 + (-logit).exp());
-        let rest = &outputs[SOUND + PITCH..];
         Self {
             sound: std::array::from_fn(|at| outputs[at] / (SOUND as f32).sqrt()),
             pitch: std::array::from_fn(|at| outputs[SOUND + at]),
-            speech: probability(rest[0] + SPEECH_PRIOR_SHIFT),
-            speech_ahead: probability(rest[1] + SPEECH_PRIOR_SHIFT),
-            foreground: probability(rest[2]),
-            gains: std::array::from_fn(|at| probability(rest[3 + at])),
-            speaker: std::array::from_fn(|at| rest[3 + GAINS + at]),
-            talk_behind: probability(outputs[OUTPUTS - 2]),
-            music_behind: probability(outputs[OUTPUTS - 1]),
+            speech: probability(outputs[SOUND + PITCH] + SPEECH_PRIOR_SHIFT),
+            speech_ahead: probability(outputs[SOUND + PITCH + 1] + SPEECH_PRIOR_SHIFT),
+            gains: std::array::from_fn(|at| probability(outputs[OUTPUTS - GAINS + at])),
         }
     }
 }
@@ -143,7 +123,7 @@ static NETWORK: LazyLock<Network> = LazyLock::new(|| {
         taps: tensor(&file, &format!("blocks.{index}.taps"), &[TAPS, WIDTH]),
         dilation,
         look_ahead: usize::from(index < DELAY_STEPS),
-        expand: Linear::load(&file, &format!("blocks.{index}.expand"), WIDTH, 2 * HIDDEN),
+        expand: Linear::load(&file, &format!("blocks.{index}.expand"), WIDTH, HIDDEN),
         project: Linear::load(&file, &format!("blocks.{index}.project"), HIDDEN, WIDTH),
     };
     Network {
@@ -180,12 +160,8 @@ impl Block {
             to_unit_rms(mixed);
         }
         self.expand.apply(x, hidden);
-        x.clear();
-        for [gates, values] in hidden.as_chunks::<HIDDEN>().0.as_chunks().0 {
-            x.extend(gates.iter().zip(values).map(|(gate, value)| gate.max(0.0) * value));
-        }
-        self.project.apply(x, hidden);
-        std::mem::swap(x, hidden);
+        hidden.iter_mut().for_each(|value| *value = value.max(0.0));
+        self.project.apply(hidden, x);
         let carried = &history[reach - self.look_ahead * WIDTH..];
         x.iter_mut().zip(carried).for_each(|(value, carried)| *value += carried);
         history.drain(..x.len());
@@ -193,7 +169,7 @@ impl Block {
 }
 
 pub struct Encoder {
-    input: EncoderInput,
+    levels: VecDeque<f32>,
     inputs: Vec<f32>,
     histories: Vec<Vec<f32>>,
     delay_left: usize,
@@ -202,7 +178,7 @@ pub struct Encoder {
 impl Default for Encoder {
     fn default() -> Self {
         Self {
-            input: EncoderInput::default(),
+            levels: VecDeque::with_capacity(PEAK_FRAMES),
             inputs: Vec::new(),
             histories: DILATIONS.iter().map(|dilation| vec![0.0; (TAPS - 1) * dilation * WIDTH]).collect(),
             delay_left: DELAY_STEPS,
@@ -214,10 +190,7 @@ impl Encoder {
     /// The steps that these frames complete. The `n`th one ever returned describes the `n`th
     /// pair of frames.
     pub fn push(&mut self, frames: &[[f32; BANDS]]) -> Vec<Encoded> {
-        vectorized(
-            #[inline(always)]
-            || frames.iter().for_each(|bands| self.input.push(bands, &mut self.inputs)),
-        );
+        frames.iter().for_each(|bands| self.queue(bands));
         let whole = self.inputs.len() - self.inputs.len() % (FRAMES_A_STEP * INPUTS);
         let (network, mut x, mut scratch) = (&*NETWORK, Vec::new(), Vec::new());
         vectorized(
@@ -236,5 +209,19 @@ impl Encoder {
         let skipped = self.delay_left.min(steps.len());
         self.delay_left -= skipped;
         steps[skipped..].iter().map(Encoded::from_outputs).collect()
+    }
+
+    /// A frame's shape, its level below the recent peak and the level's change: none depends on gain.
+    fn queue(&mut self, bands: &[f32; BANDS]) {
+        let power = mean_power(bands);
+        let level = power.ln();
+        let change = level - self.levels.back().unwrap_or(&level);
+        if self.levels.len() == PEAK_FRAMES {
+            self.levels.pop_front();
+        }
+        self.levels.push_back(level);
+        let peak = self.levels.iter().copied().fold(level, f32::max);
+        self.inputs.extend(bands.iter().map(|band| (band / power + SHAPE_FLOOR).ln() / 3.0 + 1.0));
+        self.inputs.extend([(level - peak).max(-12.0) / 3.0 + 1.0, change.clamp(-3.0, 3.0)]);
     }
 }

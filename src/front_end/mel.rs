@@ -52,10 +52,9 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
     }),
 });
 
-/// Frame `i` is centred on the middle of the stream's `i`th 10 ms.
+/// Frame `i` is centred on the middle of the stream's `i`th 10 ms, with silence before the start.
 pub struct MelBank {
-    /// The last sample. Before the start the first is held, so that an offset makes no click.
-    previous: Option<f32>,
+    previous: f32,
     emphasized: Vec<f32>,
     spectrum: Vec<Complex32>,
     scratch: Vec<Complex32>,
@@ -64,7 +63,7 @@ pub struct MelBank {
 impl Default for MelBank {
     fn default() -> Self {
         Self {
-            previous: None,
+            previous: 0.0,
             emphasized: vec![0.0; OVERHANG_SAMPLES],
             spectrum: TABLES.fft.make_output_vec(),
             scratch: TABLES.fft.make_scratch_vec(),
@@ -98,11 +97,7 @@ impl MelBank {
 
     #[inline(always)]
     fn power_spectra(&mut self, samples: &[f32], powers: &mut Vec<f32>) {
-        let previous = self.previous.get_or_insert_with(|| {
-            self.emphasized.fill(valid(samples[0]) * (1.0 - PRE_EMPHASIS));
-            valid(samples[0])
-        });
-        self.emphasized.extend(emphasized(samples, previous));
+        self.emphasized.extend(emphasized(samples, &mut self.previous));
         powers.clear();
         for frame in self.emphasized.array_windows::<WINDOW_SAMPLES>().step_by(HOP_SAMPLES) {
             let done =
@@ -114,14 +109,10 @@ impl MelBank {
     }
 }
 
-fn valid(sample: f32) -> f32 {
-    if sample.abs() < LARGEST_SAMPLE { sample } else { 0.0 }
-}
-
 /// `previous` is the sample before these, and is left at their last.
 pub fn emphasized(samples: &[f32], previous: &mut f32) -> impl Iterator<Item = f32> {
     samples.iter().map(move |&sample| {
-        let sample = valid(sample);
+        let sample = if sample.abs() < LARGEST_SAMPLE { sample } else { 0.0 };
         sample - PRE_EMPHASIS * std::mem::replace(previous, sample)
     })
 }

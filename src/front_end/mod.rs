@@ -4,7 +4,6 @@ pub mod audio;
 mod convert;
 mod downmix;
 mod encoder;
-mod encoder_input;
 mod loudness;
 mod lpc;
 mod mel;
@@ -17,13 +16,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::convert::{Converter, Resampler};
+pub use self::encoder::Encoded;
 use self::encoder::{DELAY_STEPS, Encoder, FRAMES_A_STEP};
-pub use self::encoder::{Encoded, SPEAKER, weights_checksum};
 use self::loudness::NoiseFloor;
 pub use self::lpc::lpc_series;
 pub use self::mel::{BANDS, HOP_SAMPLES, MelBank};
 pub use self::mfcc::{COEFFICIENTS, mfcc, mfcc_of};
-use self::vectors::Vectorizer;
 pub use self::vectors::{discount_voice, series, width};
 
 pub const FRAME_LENGTH_MS: usize = 40;
@@ -51,7 +49,7 @@ impl Features {
     /// Differs between any two front ends that would give different vectors.
     pub fn stamp(self) -> u32 {
         match self {
-            Self::Learned => vectors::REVISION ^ weights_checksum(),
+            Self::Learned => vectors::REVISION ^ encoder::weights_checksum(),
             Self::Mfcc => vectors::REVISION,
         }
     }
@@ -78,14 +76,33 @@ impl fmt::Display for Features {
 /// All that is known of 10 ms of sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
-    /// The mean power of the mel bands.
-    pub power: f32,
+    /// The power in each mel band.
+    pub bands: [f32; BANDS],
     /// With `Features::Mfcc` only its speech probabilities are filled in, from loudness.
     pub encoded: Encoded,
-    /// Its first [`width`] numbers are a unit vector.
-    pub vector: [f32; vectors::WIDEST],
-    /// How much it counts in a match: about 1 for clear speech, and 0 for a pause.
-    pub weight: f32,
+}
+
+impl Frame {
+    /// The band powers with noise and echo turned down.
+    pub fn voice(&self) -> [f32; BANDS] {
+        std::array::from_fn(|band| self.bands[band] * self.encoded.gains[band / 2])
+    }
+}
+
+/// The learned frames of a recording, with the encoder hearing it `stretch` times as long as it is.
+/// What the encoder makes of a sound depends on how long the sounds before it lasted.
+pub fn frames_at_pace(samples: &[f32], stretch: f32) -> Vec<Frame> {
+    let bands = MelBank::bands_of(samples);
+    let length = (bands.len() as f32 * stretch).ceil() as usize + (DELAY_STEPS + 1) * FRAMES_A_STEP;
+    let Some(last) = bands.last() else { return Vec::new() };
+    let stretched: Vec<_> =
+        (0..length).map(|at| *bands.get(((at as f32 + 0.5) / stretch) as usize).unwrap_or(last)).collect();
+    let steps = Encoder::default().push(&stretched);
+    let frame = |(at, &bands)| Frame {
+        bands,
+        encoded: steps[((at as f32 + 0.5) * stretch) as usize / FRAMES_A_STEP],
+    };
+    bands.iter().enumerate().map(frame).collect()
 }
 
 enum VoiceActivityDetector {
@@ -98,7 +115,6 @@ pub struct FrontEnd {
     features: Features,
     mel: MelBank,
     detector: VoiceActivityDetector,
-    vectorizer: Vectorizer,
     /// Frames that the encoder has not answered for yet.
     waiting: VecDeque<[f32; BANDS]>,
     samples_taken: usize,
@@ -116,7 +132,6 @@ impl FrontEnd {
             features,
             mel: MelBank::default(),
             detector,
-            vectorizer: Vectorizer::new(features),
             waiting: VecDeque::new(),
             samples_taken: 0,
             frames_given: 0,
@@ -137,20 +152,20 @@ impl FrontEnd {
         // Pieces of about a second keep the work in the cache.
         for piece in samples.chunks(120 * HOP_SAMPLES) {
             let bands = self.mel.push(piece);
-            let heard: Vec<_> = match &mut self.detector {
+            match &mut self.detector {
                 VoiceActivityDetector::Encoder(encoder) => {
                     self.waiting.extend(&bands);
-                    let answers = Vec::from_iter(
-                        encoder.push(&bands).into_iter().flat_map(|step| [step; FRAMES_A_STEP]),
-                    );
-                    self.waiting.drain(..answers.len()).zip(answers).collect()
+                    for encoded in encoder.push(&bands) {
+                        frames.extend(
+                            self.waiting.drain(..FRAMES_A_STEP).map(|bands| Frame { bands, encoded }),
+                        );
+                    }
                 }
-                VoiceActivityDetector::Loudness(floor) => {
-                    let encoded = |speech| Encoded { speech, speech_ahead: speech, ..Encoded::NOTHING };
-                    bands.into_iter().map(|bands| (bands, encoded(floor.rise_above(&bands)))).collect()
-                }
-            };
-            self.vectorizer.push(&heard, &mut frames);
+                VoiceActivityDetector::Loudness(floor) => frames.extend(bands.into_iter().map(|bands| {
+                    let speech = floor.rise_above(&bands);
+                    Frame { bands, encoded: Encoded { speech, speech_ahead: speech, ..Encoded::NOTHING } }
+                })),
+            }
         }
         self.samples_taken += samples.len();
         self.frames_given += frames.len();

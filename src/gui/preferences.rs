@@ -1,8 +1,6 @@
 //! The settings menu, and saving the settings when they change.
 
-use eframe::egui::{
-    Checkbox, Context, RadioButton, ScrollArea, TextEdit, ThemePreference, Ui, ViewportCommand,
-};
+use eframe::egui::{Context, RadioButton, ScrollArea, TextEdit, ThemePreference, Ui, ViewportCommand};
 
 use super::model::{Colours, Model, Settings};
 use super::{SMALLEST_WINDOW, widgets};
@@ -29,8 +27,6 @@ impl Preferences {
         let mut method = model.method.clone();
         ui.menu_button("Settings", |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            long_pauses(ui, model);
-            ui.separator();
             self.recognition(ui, &mut method);
             ui.separator();
             appearance(ui, &mut model.settings);
@@ -68,14 +64,6 @@ impl Preferences {
             self.saved = model.settings.clone();
             model.home.save_settings(&self.saved).unwrap_or_else(|error| model.complain(error));
         }
-    }
-}
-
-pub fn long_pauses(ui: &mut Ui, model: &mut Model) {
-    let mut on = model.own.allows_long_pauses();
-    let checkbox = Checkbox::new(&mut on, "Let me pause for up to 3 seconds inside a word");
-    if ui.add_enabled(!model.own.is_starter(), checkbox).changed() {
-        model.engine.edit(move |own| own.allow_long_pauses(on));
     }
 }
 

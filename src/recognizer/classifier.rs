@@ -3,28 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::confidence::Context;
+use super::confidence::could_be_beginning;
 use super::endpointer::LONGEST_FRAMES;
 use super::recognition::NearestTake;
-use super::scorer::{RULE, Ranking, SKIP_COST, Score, Scorer};
+use super::scorer::{Ranking, Score, Scorer};
 use super::utterance::{LONGEST_PAUSE_FRAMES, Utterance};
 use super::{Candidate, Evidence, Lexicon, Recognition, Rejection, TaughtWord, Template};
 use crate::Error;
-use crate::algorithms::dtw::{self, Alignment, Distance, Fit, Series};
+use crate::algorithms::dtw::Fit;
 use crate::front_end::{Features, frames_from_ms};
 
 /// Stands in for the spread of the starter's synthetic voices, which are more alike than any of
 /// them is to a person.
 const STRANGERS_SPREAD: f32 = 0.5;
-/// The weight of both sides together in a stretch of about 150 ms.
-const STRETCH_WEIGHT: f32 = 30.0;
-/// The worst stretch is that of whichever of a word's nearest takes has the best.
-const TAKES_FOR_WORST_STRETCH: usize = 3;
+/// Said this many times faster or slower than the nearest take, an utterance is encoded again.
+const PACE_DIFFERENCES: Range<f32> = 1.3..2.6;
+/// DTW can stretch a chirp over a whole take, but nobody says a word in less than this share of its time.
+const LEAST_SHARE_OF_TAKE: f32 = 0.2;
 
 pub trait Classifier: Send + Sync {
-    /// Decides as if nothing else had been said.
+    /// `prior` is the log odds, before hearing it, that the utterance is one of the words.
     /// `left_out` is the number of a template that does not count.
-    fn classify(&self, utterance: Utterance, left_out: Option<usize>) -> Recognition;
+    fn classify(&self, utterance: Utterance, prior: f64, left_out: Option<usize>) -> Recognition;
 
     fn unusable_phrases(&self) -> &[Error] {
         &[]
@@ -39,15 +39,15 @@ pub struct WordClassifier {
     pub lexicon: Lexicon,
     pub scorer: Arc<Scorer>,
     pub features: Features,
-    /// More speech than this is no single word of the vocabulary.
+    /// More speech than this is no word that could be accepted.
     pub most_speech_frames: f32,
     longest_take_frames: usize,
     longest_pause_frames: usize,
 }
 
 impl Classifier for WordClassifier {
-    fn classify(&self, utterance: Utterance, left_out: Option<usize>) -> Recognition {
-        self.decide(utterance, left_out, |ranking| self.candidates(ranking))
+    fn classify(&self, utterance: Utterance, prior: f64, left_out: Option<usize>) -> Recognition {
+        self.decide(utterance, prior, left_out, |ranking| self.candidates(ranking))
     }
 }
 
@@ -74,24 +74,31 @@ impl WordClassifier {
                 .flat_map(|word| &word.templates)
         };
         Self {
+            most_speech_frames: most_speech_frames(wanted()),
             longest_take_frames: wanted().map(|take| take.frames.len()).max().unwrap_or(0),
             longest_pause_frames: wanted().map(|take| take.longest_pause_frames).max().unwrap_or(0),
-            most_speech_frames: most_speech_frames(wanted()),
             lexicon,
             scorer,
             features,
         }
     }
 
-    /// How long a pause inside a word may last: longer for those who ask, or whose takes have long ones.
-    pub fn patience_frames(&self) -> usize {
-        let least = if self.lexicon.allows_long_pauses { LONGEST_PAUSE_FRAMES } else { frames_from_ms(1300) };
-        (self.longest_pause_frames * 3 / 2).clamp(least, LONGEST_PAUSE_FRAMES)
-    }
-
     /// How long an utterance may last: longer for those whose takes are.
     pub fn longest_utterance_frames(&self) -> usize {
         LONGEST_FRAMES.max(self.longest_take_frames * 3 / 2)
+    }
+
+    /// How long a pause inside a word may last: longer for those whose takes have long ones.
+    pub fn patience_frames(&self) -> usize {
+        (self.longest_pause_frames * 3 / 2).clamp(frames_from_ms(1300), LONGEST_PAUSE_FRAMES)
+    }
+
+    /// The distances to every take, at the better of two paces. None if there is no take.
+    pub fn rank(&self, utterance: Utterance, left_out: Option<usize>) -> Option<Ranking> {
+        let first = self.scorer.score(utterance, left_out)?;
+        let second =
+            self.at_pace_of_nearest_take(&first).and_then(|utterance| self.scorer.score(utterance, left_out));
+        Some(second.filter(|second| second.scores[0].distance < first.scores[0].distance).unwrap_or(first))
     }
 
     pub fn candidates(&self, ranking: &Ranking) -> Ranked {
@@ -113,48 +120,51 @@ impl WordClassifier {
     pub fn decide(
         &self,
         utterance: Utterance,
+        prior: f64,
         left_out: Option<usize>,
         order: impl FnOnce(&Ranking) -> Ranked,
     ) -> Recognition {
-        let Some(ranking) = self.scorer.score(utterance, left_out) else {
+        let Some(ranking) = self.rank(utterance, left_out) else {
             return Recognition::without_candidates(Rejection::NoWords);
         };
         let (words, candidates): (Vec<_>, Vec<_>) = order(&ranking).into_iter().unzip();
-        let Some((best, (evidence, unexplained_frames))) =
+        let Some((best, evidence)) =
             words.first().and_then(|&best| Some((best, self.evidence(&ranking, best)?)))
         else {
             return Recognition::without_candidates(Rejection::NoPath);
         };
         let (Ranking { utterance, fits, scores, .. }, word) = (ranking, &self.lexicon.words[best]);
-        let is_too_long = utterance.series.total_weight() > most_speech_frames(&word.templates);
-        let recognition = Recognition {
+        let probabilities = evidence.probabilities(self.features, prior);
+        let (confidence, rejection) = if evidence.speech_frames > most_speech_frames(&word.templates) {
+            (0.0, Some(Rejection::TooLong))
+        } else if evidence.speech_frames < LEAST_SHARE_OF_TAKE * evidence.take_speech_frames {
+            (0.0, Some(Rejection::Unlike))
+        } else {
+            let doubt = || probabilities.doubt(word.sensitivity, &utterance, &candidates);
+            (probabilities.confidence(), word.standing_rejection().or_else(doubt))
+        };
+        // An accepted word is not held back as the beginning of one of its own takes.
+        let is_rival = |take: &usize| rejection.is_some() || !self.scorer.takes_of(best).contains(take);
+        let beginnings = (0..fits.len()).filter(is_rival).map(|take| fits[take].beginning_distance);
+        let whole_distance = fits[scores[0].nearest_take].distance;
+        let beginning_distance = beginnings
+            .min_by(f32::total_cmp)
+            .filter(|&distance| could_be_beginning(distance, whole_distance));
+        Recognition {
             candidates,
-            confidence: 0.0,
-            rejection: is_too_long.then_some(Rejection::TooLong).or(word.standing_rejection()),
+            confidence,
+            rejection,
             evidence: Some(evidence),
             utterance: Some(Arc::new(utterance)),
             words: Vec::new(),
-            sensitivity: word.sensitivity,
-            could_be_beginning: false,
-            unexplained_frames,
-        };
-        let recognition = recognition.decided(Context::QUIET);
-        // An accepted word is not held back as the beginning of one of its own takes.
-        let is_rival =
-            |take: &usize| recognition.rejection.is_some() || !self.scorer.takes_of(best).contains(take);
-        let is_wanted = |take: &usize| !self.lexicon.words[self.scorer.word_of(*take)].ignored;
-        let whole_distance = fits[scores[0].nearest_take].distance;
-        let mut beginnings =
-            (0..fits.len()).filter(|&take| could_be_beginning(fits[take].beginning_distance, whole_distance));
-        Recognition {
-            could_be_beginning: beginnings.any(|take| is_rival(&take) && is_wanted(&take)),
-            ..recognition
+            whole_distance,
+            beginning_distance,
         }
     }
 
-    /// The inputs of the confidence, and the frames of speech that the word leaves out. They are the
-    /// default method's whichever method chose the word, since the confidence is fitted to those.
-    pub fn evidence(&self, ranking: &Ranking, word: usize) -> Option<(Evidence, f32)> {
+    /// The inputs of the confidence. They are the default method's distances whichever method chose
+    /// the word, since the confidence is fitted to those.
+    pub fn evidence(&self, ranking: &Ranking, word: usize) -> Option<Evidence> {
         let own = ranking.scores.iter().find(|score| score.word == word)?;
         let others = ranking.scores.iter().filter(|score| score.word != word);
         let distances: Vec<f32> = [own].into_iter().chain(others).map(|score| score.distance).collect();
@@ -162,65 +172,21 @@ impl WordClassifier {
             true => Some(STRANGERS_SPREAD),
             false => self.scorer.spread(word, ranking.left_out),
         };
-        let (heard, alignments) = (&ranking.utterance.series, self.alignments(ranking, word));
-        let worst =
-            alignments.iter().map(|(take, alignment)| worst_stretch(heard, take, alignment)).reduce(f32::min);
-        let explained =
-            |path: &[[usize; 2]]| heard.weights[path[0][0]..=path[path.len() - 1][0]].iter().sum::<f32>();
-        let unexplained =
-            alignments.first().map_or(0.0, |(_, nearest)| heard.total_weight() - explained(&nearest.path));
-        Some((
-            Evidence::gather(&ranking.utterance, &distances, worst.unwrap_or(own.distance), spread),
-            unexplained,
-        ))
+        let take_speech_frames = self.scorer.templates()[own.nearest_take].speech_frames();
+        Some(Evidence::gather(&ranking.utterance, &distances, take_speech_frames, spread))
     }
 
-    /// The alignments with a word's nearest takes, nearest first.
-    fn alignments(&self, ranking: &Ranking, word: usize) -> Vec<(Arc<Series>, Alignment)> {
-        let distance = |take: &usize| ranking.fits[*take].distance;
-        let mut takes: Vec<usize> =
-            self.scorer.takes_of(word).filter(|take| distance(take).is_finite()).collect();
-        takes.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let align = |&take: &usize| {
-            let series = self.scorer.templates()[take].series();
-            let alignment =
-                dtw::align(&ranking.utterance.series, &series, Distance::UnitCosine, &RULE).ok()??;
-            Some((series, alignment))
-        };
-        takes.iter().take(TAKES_FOR_WORST_STRETCH).filter_map(align).collect()
+    /// None where the pace is near enough, or too far off for it to be that word.
+    fn at_pace_of_nearest_take(&self, ranking: &Ranking) -> Option<Utterance> {
+        let take = &self.scorer.templates()[ranking.scores[0].nearest_take];
+        let stretch = take.speech_frames() / ranking.utterance.series.total_weight();
+        let worth_it =
+            self.features == Features::Learned && PACE_DIFFERENCES.contains(&stretch.max(1.0 / stretch));
+        worth_it.then(|| ranking.utterance.at_pace(stretch.clamp(0.5, 2.0)))?
     }
 }
 
 /// More frames of speech than this are none of these takes, even at half their pace.
 fn most_speech_frames<'a>(takes: impl IntoIterator<Item = &'a Arc<Template>>) -> f32 {
     2.5 * takes.into_iter().map(|take| take.speech_frames()).fold(0.0, f32::max) + 20.0
-}
-
-/// The highest mean cost in any stretch of a path, counting the speech that it leaves out.
-fn worst_stretch(heard: &Series, take: &Series, Alignment { path, costs, .. }: &Alignment) -> f32 {
-    let skipped = |frames: Range<usize>| frames.map(|i| (heard.weights[i], SKIP_COST));
-    let paid = |(at, &[i, j]): (usize, &[usize; 2])| {
-        let is_new = |side: usize| at == 0 || path[at - 1][side] != path[at][side];
-        (f32::from(is_new(0)) * heard.weights[i] + f32::from(is_new(1)) * take.weights[j], costs[i][j])
-    };
-    let (first, last) = (path[0][0], path[path.len() - 1][0]);
-    let steps: Vec<(f32, f32)> = skipped(0..first)
-        .chain(path.iter().enumerate().map(paid))
-        .chain(skipped(last + 1..heard.weights.len()))
-        .collect();
-    let (mut worst, mut start, mut weight, mut cost) = (0.0_f32, 0, 0.0, 0.0);
-    for &(step_weight, step_cost) in &steps {
-        (weight, cost) = (weight + step_weight, cost + step_weight * step_cost);
-        while weight - steps[start].0 >= STRETCH_WEIGHT {
-            (weight, cost, start) =
-                (weight - steps[start].0, cost - steps[start].0 * steps[start].1, start + 1);
-        }
-        worst = worst.max(cost / weight.max(STRETCH_WEIGHT));
-    }
-    worst
-}
-
-/// Whether a take's beginning fits well enough, beside the best whole take, to wait for the rest.
-fn could_be_beginning(beginning_distance: f32, whole_distance: f32) -> bool {
-    beginning_distance < (1.15 * whole_distance + 0.05).min(0.5)
 }

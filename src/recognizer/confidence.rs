@@ -1,119 +1,67 @@
-//! The accept model: a product of three logistic regressions, from the evidence for a word to the probability that it was said.
+//! From distances to a confidence, and from the confidence to accepting or rejecting.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sensitivity;
-use super::utterance::Utterance;
-use crate::front_end::Features;
+use super::{Candidate, Rejection};
+use crate::front_end::{Features, audio};
+use crate::recognizer::Sensitivity;
+use crate::recognizer::utterance::Utterance;
 
 /// The confidence needed at the middle sensitivity: a false trigger is taken to cost three misses.
 const DEFAULT_THRESHOLD: f64 = 0.75;
-/// Words that are further off than this are no more unrelated.
+/// The distances of unrelated words. They stand in where a vocabulary is too small to have any.
+const UNRELATED_RIVAL: f32 = 0.65;
 const UNRELATED_FIELD: f32 = 0.75;
-/// Stands in for the further words' distances where a vocabulary is too small to have any.
-const USUAL_FIELD: f32 = 0.66;
 /// How far a word's takes usually lie from one another, and the range that is believed.
 const USUAL_SPREAD: f32 = 0.22;
-const SPREAD_RANGE: (f32, f32) = (0.16, 0.5);
+const SPREAD_RANGE: (f32, f32) = (0.1, 0.5);
 /// Noise excuses a poor match only down to here; below, the sound is hardly speech.
-pub const LEAST_CLARITY: f32 = 0.6;
-/// How far off the part of a right word that fits worst usually is, and what it seldom passes.
-const USUAL_WORST_STRETCH: f32 = 0.4;
-const BAD_STRETCH: f32 = 0.45;
-const SYLLABLE_FRAMES: f32 = 30.0;
-const WORD_FRAMES: f32 = 60.0;
+const LEAST_CLARITY: f32 = 0.58;
 /// Only a copy of a take comes nearer.
 const LEAST_DISTANCE: f32 = 0.04;
+/// -46 dBFS.
+const QUIET_PEAK: f32 = 0.005;
 
-/// What a confidence is worked out from. Each is above 0, and the model takes its logarithm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// What a confidence is worked out from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
-    /// The mean distance of the three words in the middle of the ranking, over the best word's. Distances count only as
-    /// such ratios, since their scale differs between voices and microphones.
+    /// The best word's distance.
+    pub distance: f32,
+    /// The next word's.
+    pub rival: f32,
+    /// The mean of the three words after that.
     pub field: f32,
-    /// Above 1 where the part of the word that fits worst is unlike its place in the take.
-    pub worst_stretch: f32,
-    /// Likewise, and more so the longer the word is: in a phrase, a wrong part barely shows in the mean.
-    pub worst_by_length: f32,
-    /// How far the best word's takes lie from one another, over its distance.
+    /// How far the best word's takes lie from one another.
     pub spread: f32,
     /// How sure the encoder was of what it heard; noise and echo lower it.
     pub clarity: f32,
-    /// Above 1 for less than a syllable of speech, which is easily like a word by chance.
-    pub shortness: f32,
-    /// What was heard around it.
-    #[serde(flatten)]
-    pub context: Context,
+    /// How many frames of speech were heard.
+    pub speech_frames: f32,
+    /// How many the nearest take has.
+    pub take_speech_frames: f32,
     /// The runner-up's distance over the best word's.
     pub lead: f32,
 }
 
-/// What was heard around a word. Each is 1 where there was nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Context {
-    /// Grows with the speech, about as loud as the word and in a like voice, that runs up to it.
-    pub talk_before: f32,
-    /// Likewise for the speech that follows straight on.
-    pub talk_after: f32,
-    /// Grows with such speech in the last three seconds.
-    pub recent_talk: f32,
-    /// Grows with the quieter speech in those seconds, such as a television's.
-    pub talk_behind: f32,
-    /// Grows with the other words of the vocabulary that were said just before or after it.
-    pub company: f32,
-}
-
-impl Context {
-    pub const QUIET: Self =
-        Self { talk_before: 1.0, talk_after: 1.0, recent_talk: 1.0, talk_behind: 1.0, company: 1.0 };
-}
-
 /// Fitted by `assets/confidence/calibrate.py`.
 #[derive(Deserialize)]
-struct Model {
-    /// The CRC-32 of the encoder's weights that it was fitted for.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test compares it"))]
-    encoder: Option<u32>,
-    /// That the sound is a word of the vocabulary.
-    alike: Factor,
-    /// That it was said on its own, and not as part of other talk.
-    alone: Factor,
-    /// That it is the best word, and not the runner-up.
-    not_the_rival: Factor,
+struct Calibration {
+    bias: f64,
+    /// The weights of a logistic regression on the logarithms of the evidence, for whether a word of
+    /// the vocabulary was said. `lead` alone gives the odds that it was the best word and not the runner-up.
+    powers: Evidence,
 }
 
-/// One logistic regression. A weight that is left out is 0.
-#[derive(Deserialize)]
-struct Factor {
-    bias: f32,
-    #[serde(flatten)]
-    weights: Evidence,
-}
-
-impl Factor {
-    fn probability(&self, evidence: &Evidence) -> f64 {
-        let terms = self
-            .weights
-            .values()
-            .into_iter()
-            .zip(evidence.values())
-            .map(|(weight, value)| weight * value.ln());
-        1.0 / (1.0 + f64::from(-self.bias - terms.sum::<f32>()).exp())
-    }
-}
-
-impl Model {
+impl Calibration {
     fn of(features: Features) -> &'static Self {
-        fn parse(json: &str) -> Model {
-            serde_json::from_str(json).expect("the built-in model is valid")
+        fn parse(json: &str) -> Calibration {
+            serde_json::from_str(json).expect("the built-in calibration is valid")
         }
-        static LEARNED: LazyLock<Model> =
+        static LEARNED: LazyLock<Calibration> =
             LazyLock::new(|| parse(include_str!("../../assets/confidence/learned.json")));
-        static MFCC: LazyLock<Model> =
+        static MFCC: LazyLock<Calibration> =
             LazyLock::new(|| parse(include_str!("../../assets/confidence/mfcc.json")));
         match features {
             Features::Learned => &LEARNED,
@@ -127,75 +75,109 @@ impl Evidence {
     pub(super) fn gather(
         utterance: &Utterance,
         distances: &[f32],
-        worst_stretch: f32,
+        take_speech_frames: f32,
         spread: Option<f32>,
     ) -> Self {
-        let nth =
-            |rank: usize| distances.get(rank).map_or(USUAL_FIELD, |distance| distance.max(LEAST_DISTANCE));
-        let (speech_frames, middle) = (utterance.series.total_weight(), (distances.len() / 2).max(3));
+        let nth = |rank: usize| distances.get(rank).map_or(1.0, |distance| distance.max(LEAST_DISTANCE));
         Self {
-            field: (middle - 1..=middle + 1).map(|rank| nth(rank).min(UNRELATED_FIELD)).sum::<f32>()
-                / 3.0
-                / nth(0),
-            worst_stretch: (worst_stretch - BAD_STRETCH).max(0.0).exp(),
-            worst_by_length: (speech_frames / WORD_FRAMES).max(1.0).powf(worst_stretch - USUAL_WORST_STRETCH),
-            spread: spread.unwrap_or(USUAL_SPREAD).clamp(SPREAD_RANGE.0, SPREAD_RANGE.1) / nth(0),
+            distance: nth(0),
+            rival: nth(1).min(UNRELATED_RIVAL),
+            field: (2..5).map(|rank| nth(rank).min(UNRELATED_FIELD)).sum::<f32>() / 3.0,
+            spread: spread.unwrap_or(USUAL_SPREAD).clamp(SPREAD_RANGE.0, SPREAD_RANGE.1),
             clarity: utterance.clarity.max(LEAST_CLARITY),
-
-            shortness: (SYLLABLE_FRAMES / speech_frames).max(1.0),
-            context: Context::QUIET,
+            speech_frames: utterance.series.total_weight(),
+            take_speech_frames,
             lead: nth(1) / nth(0),
         }
     }
 
-    /// That of a string's word which is least likely to be one at all. None for no words.
-    pub(super) fn of_string(words: &[Self], lead: f32, features: Features) -> Option<Self> {
-        let alike = |word: &Self| word.probabilities(features).alike;
-        let worst = words.iter().min_by(|a, b| alike(a).total_cmp(&alike(b)))?;
-        // Cubed, since whoever asks for connected words means every word of a string to be one.
-        let company = (1.0 + words.iter().map(alike).sum::<f64>() - alike(worst)).powi(3) as f32;
-        Some(Self { lead, context: Context { company, ..worst.context }, ..*worst })
+    /// Halfway between that of a string's typical word and its farthest one. None for no words.
+    pub(super) fn of_string(words: &[Self], lead: f32) -> Option<Self> {
+        let farthest = words.iter().max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let log_sum = |at: usize| words.iter().map(|word| word.factors()[at].ln()).sum::<f32>();
+        let [distance, rival, field, spread, clarity, speech_frames, take_speech_frames] =
+            std::array::from_fn(|at| {
+                ((log_sum(at) / words.len() as f32).exp() * farthest.factors()[at]).sqrt()
+            });
+        Some(Self { distance, rival, field, spread, clarity, speech_frames, take_speech_frames, lead })
     }
 
-    fn values(&self) -> [f32; 12] {
-        let Self { field, worst_stretch, worst_by_length, spread, clarity, shortness, context, lead } = *self;
-        let Context { talk_before, talk_after, recent_talk, talk_behind, company } = context;
+    fn factors(&self) -> [f32; 7] {
         [
-            field,
-            worst_stretch,
-            worst_by_length,
-            spread,
-            clarity,
-            shortness,
-            talk_before,
-            talk_after,
-            recent_talk,
-            talk_behind,
-            company,
-            lead,
+            self.distance,
+            self.rival,
+            self.field,
+            self.spread,
+            self.clarity,
+            self.speech_frames,
+            self.take_speech_frames,
         ]
     }
 
-    pub(super) fn probabilities(&self, features: Features) -> Probabilities {
-        let Model { alike, alone, not_the_rival, .. } = Model::of(features);
-        let [alike, alone, not_the_rival] =
-            [alike, alone, not_the_rival].map(|factor| factor.probability(self));
-        Probabilities { alike, alone, not_the_rival }
+    pub(super) fn probabilities(&self, features: Features, prior: f64) -> Probabilities {
+        let Calibration { bias, powers } = Calibration::of(features);
+        let log_power = |(value, power): (f32, f32)| f64::from(power * value.ln());
+        let probability = |log_odds: f64| 1.0 / (1.0 + (-log_odds).exp());
+        let log_odds = bias + self.factors().into_iter().zip(powers.factors()).map(log_power).sum::<f64>();
+        Probabilities {
+            alike: probability(log_odds),
+            meant: probability(log_odds + prior),
+            not_the_rival: probability(log_power((self.lead, powers.lead))),
+        }
     }
 }
 
-/// As the model's factors give them. The confidence is their product.
 pub struct Probabilities {
-    pub alike: f64,
-    pub alone: f64,
-    pub not_the_rival: f64,
+    /// That a word of the vocabulary was said, going by the sound alone.
+    alike: f64,
+    /// The same, minding what came before.
+    meant: f64,
+    not_the_rival: f64,
+}
+
+impl Probabilities {
+    pub fn confidence(&self) -> f64 {
+        self.meant * self.not_the_rival
+    }
+
+    /// None if the confidence is enough; otherwise the likeliest cause.
+    pub fn doubt(
+        &self,
+        sensitivity: Sensitivity,
+        utterance: &Utterance,
+        candidates: &[Candidate],
+    ) -> Option<Rejection> {
+        let threshold = threshold(sensitivity);
+        if self.confidence() >= threshold {
+            None
+        } else if self.alike * self.not_the_rival >= threshold {
+            Some(Rejection::AmidTalk)
+        } else if let [first, second, ..] = candidates
+            && self.alike >= threshold
+        {
+            Some(Rejection::Between(first.word.clone(), second.word.clone()))
+        } else if audio::peak(&utterance.samples) < QUIET_PEAK {
+            Some(Rejection::TooQuiet)
+        } else if audio::is_clipped(&utterance.samples) {
+            Some(Rejection::Clipped)
+        } else if utterance.clarity < LEAST_CLARITY {
+            Some(Rejection::Drowned)
+        } else {
+            Some(Rejection::Unlike)
+        }
+    }
 }
 
 /// The confidence needed. Its odds are those of the default threshold, divided by the sensitivity's.
-pub fn threshold(sensitivity: Sensitivity) -> f64 {
+fn threshold(sensitivity: Sensitivity) -> f64 {
     let sensitivity = f64::from(sensitivity).max(0.002);
     let against = DEFAULT_THRESHOLD * (1.0 - sensitivity);
     against / (against + (1.0 - DEFAULT_THRESHOLD) * sensitivity)
+}
+
+/// Whether a take's beginning fits well enough, beside the best whole take, to wait for the rest.
+pub fn could_be_beginning(beginning_distance: f32, whole_distance: f32) -> bool {
+    beginning_distance < (1.15 * whole_distance + 0.08).min(0.5)
 }
 
 #[cfg(test)]
@@ -203,43 +185,38 @@ mod tests {
     use super::*;
 
     const CLEAR: Evidence = Evidence {
-        field: 4.0,
-        worst_stretch: 1.0,
-        worst_by_length: 1.0,
-        spread: 1.0,
-        clarity: 0.9,
-
-        shortness: 1.0,
-
-        context: Context::QUIET,
+        distance: 0.15,
+        rival: 0.6,
+        field: 0.7,
+        spread: 0.15,
+        clarity: 0.75,
+        speech_frames: 45.0,
+        take_speech_frames: 45.0,
         lead: 4.0,
     };
 
-    #[test]
-    fn the_model_was_fitted_for_the_built_in_encoder() {
-        assert_eq!(Model::of(Features::Learned).encoder, Some(crate::front_end::weights_checksum()));
+    fn confidence(evidence: Evidence, prior: f64) -> f64 {
+        evidence.probabilities(Features::Learned, prior).confidence()
     }
 
     #[test]
-    fn a_worse_match_and_talk_around_it_lower_the_confidence() {
-        let confidence = |evidence: Evidence| {
-            let Probabilities { alike, alone, .. } = evidence.probabilities(Features::Learned);
-            alike * alone
-        };
-        assert!(confidence(CLEAR) > 0.95);
-        for worse in [
-            Evidence { field: 2.0, spread: 0.5, ..CLEAR },
-            Evidence { worst_stretch: 1.3, worst_by_length: 1.5, ..CLEAR },
-            Evidence { context: Context { talk_before: 5.0, ..Context::QUIET }, ..CLEAR },
-            Evidence { context: Context { talk_after: 5.0, ..Context::QUIET }, ..CLEAR },
-        ] {
-            assert!(confidence(worse) < confidence(CLEAR), "{worse:?}");
-        }
+    fn a_worse_match_a_nearer_rival_and_a_lower_prior_each_lower_the_confidence() {
+        assert!(confidence(CLEAR, 0.0) > 0.95);
+        assert!(confidence(Evidence { distance: 0.3, ..CLEAR }, 0.0) < confidence(CLEAR, 0.0));
+        assert!(confidence(Evidence { rival: 0.2, ..CLEAR }, 0.0) < confidence(CLEAR, 0.0));
+        assert!(confidence(CLEAR, -5.0) < confidence(CLEAR, 0.0));
     }
 
     #[test]
     fn a_tie_between_two_words_is_even_odds() {
-        assert_eq!(Evidence { lead: 1.0, ..CLEAR }.probabilities(Features::Learned).not_the_rival, 0.5);
+        assert_eq!(Evidence { lead: 1.0, ..CLEAR }.probabilities(Features::Learned, 0.0).not_the_rival, 0.5);
+    }
+
+    #[test]
+    fn a_string_is_judged_between_its_typical_word_and_its_worst() {
+        let string = Evidence::of_string(&[CLEAR, Evidence { distance: 0.6, ..CLEAR }], 2.0).unwrap();
+        assert!(0.3 < string.distance && string.distance < 0.6);
+        assert_eq!(Evidence::of_string(&[], 2.0), None);
     }
 
     #[test]

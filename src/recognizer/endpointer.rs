@@ -1,4 +1,4 @@
-//! Finds the pauses of the voice in front, at which decisions fall.
+//! Proposes where utterances are. DTW finds the word inside each proposal.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ pub struct Burst {
 impl Burst {
     /// Whether it is more likely noise than speech.
     pub fn is_faint(&self) -> bool {
-        self.peak < 0.5
+        self.peak < 0.6
     }
 }
 
@@ -60,7 +60,7 @@ impl Endpointer {
     pub fn push(&mut self, frame: &Frame) -> Option<Burst> {
         let at = self.next_frame;
         self.next_frame += 1;
-        let speech = frame.encoded.presence();
+        let speech = frame.encoded.speech;
         let peak = self.open.as_ref().map_or(0.0, |burst| burst.peak);
         if speech > (SHARE_OF_PEAK * peak).max(FAINTEST_SPEECH) {
             // Beside this frame, all before it was background.
@@ -88,16 +88,11 @@ impl Endpointer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::front_end::Encoded;
+    use crate::front_end::{BANDS, Encoded};
 
     /// Runs of (frames, speech probability).
     fn bursts(runs: &[(usize, f32)]) -> Vec<(usize, usize)> {
-        let frame = |speech| Frame {
-            encoded: Encoded { speech, ..Encoded::NOTHING },
-            power: 1.0,
-            vector: [0.0; _],
-            weight: speech,
-        };
+        let frame = |speech| Frame { bands: [1.0; BANDS], encoded: Encoded { speech, ..Encoded::NOTHING } };
         let frames: Vec<Frame> =
             runs.iter().flat_map(|&(count, speech)| vec![frame(speech); count]).collect();
         Endpointer::bursts_of(&frames)

@@ -18,7 +18,6 @@ pub struct Lexicon {
     pub(crate) words: Vec<TaughtWord>,
     /// Whether the takes are in synthetic voices, as the starter vocabulary's are.
     pub(crate) is_synthetic: bool,
-    pub(crate) allows_long_pauses: bool,
     pub(crate) recordings: Arc<dyn TakeSource>,
     /// The takes that have no template, each with the cause.
     pub(crate) unusable: Vec<(Take, Error)>,

@@ -74,7 +74,7 @@ impl Recognizer {
     /// of its speech is one utterance.
     pub fn recognize(&self, samples: &[f32]) -> Recognition {
         let best = match self.method.connected {
-            true => Utterance::all_of(samples, self.features()).map(|all| self.classify(all)),
+            true => Utterance::all_of(samples, self.features()).map(|all| self.classify(all, 0.0)),
             false => listener::best_utterance(self, samples),
         };
         best.unwrap_or_else(|| Recognition::without_candidates(Rejection::NothingHeard))
@@ -84,7 +84,7 @@ impl Recognizer {
     pub fn recognize_take(&self, take: Take) -> Result<Option<Recognition>> {
         let utterance = Utterance::of_take(take, &self.samples_of(take)?, self.features());
         let left_out = self.templates().iter().position(|template| template.take == take);
-        Ok(utterance.map(|utterance| self.classifier.classify(utterance, left_out)))
+        Ok(utterance.map(|utterance| self.classifier.classify(utterance, 0.0, left_out)))
     }
 
     /// What its frame vectors are made of.
@@ -143,7 +143,8 @@ impl Recognizer {
         self.words.lexicon.recordings.samples(take)
     }
 
-    fn classify(&self, utterance: Utterance) -> Recognition {
-        self.classifier.classify(utterance, None)
+    /// `prior` is the log odds, before hearing it, that the utterance is one of the words.
+    fn classify(&self, utterance: Utterance, prior: f64) -> Recognition {
+        self.classifier.classify(utterance, prior, None)
     }
 }

@@ -6,19 +6,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::confidence::{Context, LEAST_CLARITY, threshold};
 use super::utterance::Utterance;
-use super::{Evidence, RULE, Rejection, Sensitivity, Template};
+use super::{Evidence, RULE, Rejection, Template};
 use crate::Frames;
 use crate::algorithms::dtw::{self, Alignment, Distance};
-use crate::front_end::audio;
-
-/// -46 dBFS.
-const QUIET_PEAK: f32 = 0.005;
-/// Half a second of it in the last three.
-const MUCH_TALK_BEHIND: f32 = 1.5;
-/// About twice the share of the encoder's training scenes that have music.
-const LIKELY_MUSIC: f32 = 0.3;
 
 /// A word, or a string of connected words with spaces between, and how well it matched.
 #[derive(Clone, Debug)]
@@ -47,18 +38,15 @@ pub trait Aligner: Debug + Send + Sync {
 
 /// What an utterance, or one word of it, was aligned with.
 pub enum Reference {
-    Take(Arc<Template>),
+    /// These frames of a take.
+    Take(Arc<Template>, Range<usize>),
     /// The mean of each state of a model.
     States(Frames),
 }
 
 impl Reference {
-    /// How many columns of an alignment it takes up.
-    pub fn length(&self) -> usize {
-        match self {
-            Self::Take(template) => template.frames.len(),
-            Self::States(means) => means.len(),
-        }
+    pub fn whole_take(template: &Arc<Template>) -> Self {
+        Self::Take(template.clone(), 0..template.frames.len())
     }
 }
 
@@ -71,7 +59,7 @@ impl Aligner for NearestTake {
     }
 
     fn references(&self) -> Vec<Reference> {
-        vec![Reference::Take(self.0.clone())]
+        vec![Reference::whole_take(&self.0)]
     }
 }
 
@@ -101,12 +89,10 @@ pub struct Recognition {
     pub utterance: Option<Arc<Utterance>>,
     /// The best string's words, accepted or not. Empty unless the method is for connected words.
     pub words: Vec<TimedWord>,
-    /// What the confidence is held against.
-    pub(crate) sensitivity: Sensitivity,
-    /// Whether the beginning of a longer take explains the utterance about as well.
-    pub(crate) could_be_beginning: bool,
-    /// How many frames of speech the best word's path leaves out.
-    pub(crate) unexplained_frames: f32,
+    /// The usual distance to the nearest take, whatever the method.
+    pub(crate) whole_distance: f32,
+    /// The distance to the beginning of a longer take, where that explains the utterance as well.
+    pub(crate) beginning_distance: Option<f32>,
 }
 
 impl Recognition {
@@ -118,9 +104,8 @@ impl Recognition {
             evidence: None,
             utterance: None,
             words: Vec::new(),
-            sensitivity: Sensitivity::default(),
-            could_be_beginning: false,
-            unexplained_frames: 0.0,
+            whole_distance: f32::INFINITY,
+            beginning_distance: None,
         }
     }
 
@@ -139,41 +124,9 @@ impl Recognition {
         self.candidates.first()
     }
 
-    /// The probability that it is some word of the vocabulary, whatever was said around it.
-    pub(super) fn likeness(&self) -> f32 {
-        let both =
-            self.evidence.zip(self.utterance.as_ref()).filter(|_| self.rejection != Some(Rejection::TooLong));
-        both.map_or(0.0, |(evidence, utterance)| evidence.probabilities(utterance.features).alike as f32)
-    }
-
-    /// Works the confidence out from the evidence, and accepts or rejects. A rejection that does
-    /// not rest on the confidence stands.
-    pub(super) fn decided(mut self, context: Context) -> Self {
-        let (Some(evidence), Some(utterance)) = (&mut self.evidence, &self.utterance) else { return self };
-        evidence.context = context;
-        let (probabilities, threshold) =
-            (evidence.probabilities(utterance.features), threshold(self.sensitivity));
-        self.confidence = probabilities.alike * probabilities.alone * probabilities.not_the_rival;
-        self.rejection = match (self.rejection, &self.candidates[..]) {
-            (Some(Rejection::TooLong), _) => {
-                return Self { confidence: 0.0, rejection: Some(Rejection::TooLong), ..self };
-            }
-            (standing @ Some(Rejection::Ignored(_) | Rejection::SwitchedOff(_)), _) => standing,
-            _ if self.confidence >= threshold => None,
-            _ if probabilities.alike * probabilities.not_the_rival >= threshold => Some(Rejection::AmidTalk),
-            (_, [first, second, ..]) if probabilities.alike >= threshold => {
-                Some(Rejection::Between(first.word.clone(), second.word.clone()))
-            }
-            _ if audio::peak(&utterance.samples) < QUIET_PEAK => Some(Rejection::TooQuiet),
-            _ if audio::is_clipped(&utterance.samples) => Some(Rejection::Clipped),
-            _ if utterance.music_behind > LIKELY_MUSIC => Some(Rejection::DrownedInMusic),
-            _ if utterance.talk_behind > 0.5 && context.talk_behind > MUCH_TALK_BEHIND => {
-                Some(Rejection::DrownedInTalk)
-            }
-            _ if utterance.clarity < LEAST_CLARITY => Some(Rejection::Drowned),
-            _ => Some(Rejection::Unlike),
-        };
-        self
+    /// How many frames of speech were heard.
+    pub(crate) fn speech_frames(&self) -> f32 {
+        self.evidence.map_or(0.0, |evidence| evidence.speech_frames)
     }
 
     /// The alignment by which one of the candidates was scored.

@@ -60,11 +60,6 @@ impl Recorder {
     /// For those who speak haltingly.
     pub const LONGEST_PAUSE_MS: usize = 3000;
 
-    /// The pause that ends a take, unless the user names one.
-    pub fn usual_pause_ms(allows_long_pauses: bool) -> usize {
-        if allows_long_pauses { Self::LONGEST_PAUSE_MS } else { Self::DEFAULT_PAUSE_MS }
-    }
-
     /// A take ends after `pause_ms` without speech.
     pub fn new(features: Features, pause_ms: usize) -> Self {
         let pause_frames = frames_from_ms(pause_ms.min(Self::LONGEST_PAUSE_MS)).max(MARGIN_FRAMES);

@@ -16,10 +16,6 @@ pub enum Rejection {
     Clipped,
     /// A poor match, in much noise.
     Drowned,
-    /// A poor match, with other talk going on behind it.
-    DrownedInTalk,
-    /// A poor match, with music behind it.
-    DrownedInMusic,
     /// Far longer than the nearest word's takes.
     TooLong,
     /// A fair match, but next to running speech.
@@ -45,8 +41,6 @@ impl Rejection {
             Self::TooQuiet => "too-quiet",
             Self::Clipped => "too-loud",
             Self::Drowned => "drowned-in-noise",
-            Self::DrownedInTalk => "drowned-in-talk",
-            Self::DrownedInMusic => "drowned-in-music",
             Self::TooLong => "too-long",
             Self::AmidTalk => "amid-talk",
             Self::Unlike => "unlike-any-word",
@@ -66,8 +60,6 @@ impl fmt::Display for Rejection {
             Self::TooQuiet => write!(f, "too quiet"),
             Self::Clipped => write!(f, "too loud for the microphone"),
             Self::Drowned => write!(f, "drowned in noise"),
-            Self::DrownedInTalk => write!(f, "drowned in other talk"),
-            Self::DrownedInMusic => write!(f, "drowned in music"),
             Self::TooLong => write!(f, "too long for any word"),
             Self::AmidTalk => write!(f, "too close to other talk"),
             Self::Unlike => write!(f, "unlike any word"),

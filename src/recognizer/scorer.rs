@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::sketch::{FRAMES_MERGED, merged, shortlist, sketch_of};
+use super::sketch::{shortlist, sketch_of};
 use super::{Detail, Lexicon, Template};
-use crate::algorithms::connected::Span;
-use crate::algorithms::dtw::{Background, Bank, Fit, Rule, Series, Spotted, Window, step};
+use crate::algorithms::dtw::{Bank, Fit, Rule, Series, Window, step};
 use crate::front_end::{self, Features};
 use crate::recognizer::utterance::Utterance;
 
@@ -22,10 +21,9 @@ pub const RULE: Rule = Rule {
     open_ends: Some(SKIP_COST),
     warp_cost: WARP_COST,
 };
-/// The encoder answers once for this many.
-const FRAMES_A_DECODING_STEP: usize = 2;
 /// More takes tell no more of a word.
 const MOST_TAKES_SAMPLED: usize = 32;
+const MOST_TAKES_IN_A_STRING: usize = 512;
 /// Enough takes to tell how much a word varies, and enough words to tell it of a vocabulary.
 const TAKES_FOR_SPREAD: usize = 6;
 const WORDS_FOR_VOICES: usize = 7;
@@ -85,8 +83,6 @@ pub struct Scorer {
     /// Of the takes or, if they are very many, of their sketches.
     bank: Bank,
     is_sketched: bool,
-    /// Of the takes at a lower frame rate, unless they are sketched already. Made at its first use.
-    decoding_bank: OnceLock<Bank>,
     /// For each word, worked out when it is first needed: as one voice, and as several.
     spreads: Vec<[OnceLock<Option<f32>>; 2]>,
 }
@@ -103,7 +99,6 @@ impl Scorer {
             voices: Voices::One,
             bank: bank_of(templates.iter().map(|template| template.in_memory.clone())),
             is_sketched: templates.iter().any(|template| template.detail != Detail::Whole),
-            decoding_bank: OnceLock::new(),
             spreads: vec![Default::default(); words.len()],
             templates,
             words,
@@ -140,27 +135,21 @@ impl Scorer {
             .collect()
     }
 
-    /// For each frame of a longer series, up to `most` words that could end with it, by one-pass DTW.
-    pub fn spot(&self, series: &Series, background: Background, most: usize) -> Vec<Vec<Span>> {
-        let coarse = || {
-            bank_of(self.templates.iter().map(|take| merged(&take.in_memory, FRAMES_A_DECODING_STEP).into()))
-        };
-        let (bank, step) = match self.is_sketched {
-            true => (&self.bank, FRAMES_MERGED),
-            false => (self.decoding_bank.get_or_init(coarse), FRAMES_A_DECODING_STEP),
-        };
-        let mut endings = vec![Vec::<Span>::new(); series.weights.len()];
-        let spotted = bank.spot(&merged(&self.query(series.clone()), step), background, most);
-        for Spotted { take, frames, cost } in spotted.into_iter().flatten() {
-            let (word, frames) =
-                (self.word_of(take), frames.start * step..endings.len().min(frames.end * step));
-            let others = &mut endings[frames.end - 1];
-            // A word's takes come cheapest first, and a dearer one that began at the same frame adds nothing.
-            if !others.iter().any(|other| other.word == word && other.frames == frames) {
-                others.push(Span { word, frames, cost });
-            }
+    /// The takes that may be part of a string of words: all, or in a large vocabulary those whose
+    /// sketches fit some stretch of it best.
+    pub fn takes_within(&self, query: &Series) -> Vec<usize> {
+        let mut takes: Vec<usize> = (0..self.templates.len()).collect();
+        if self.is_sketched {
+            let (rough, heard) = (self.bank.fit(&sketch_of(query)), query.total_weight());
+            // What a take saves beside leaving all of the query out, for each of its own frames.
+            let saving = |take: usize| {
+                let own = self.templates[take].speech_frames();
+                (SKIP_COST * heard - rough[take].distance * (heard + own)) / own
+            };
+            takes.sort_by(|&a, &b| saving(b).total_cmp(&saving(a)));
+            takes.truncate(MOST_TAKES_IN_A_STRING);
         }
-        endings
+        takes
     }
 
     pub fn word_of(&self, take: usize) -> usize {

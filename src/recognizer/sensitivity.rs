@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// How readily a word is accepted, from 0 (only when certain) to 1 (whatever is nearest).
 ///
 /// The default is 0.5. Make another with `Sensitivity::try_from(0.8)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
 pub struct Sensitivity {
     /// Whole, so that the manifest's checksum does not hang on how a float is printed.

@@ -10,7 +10,7 @@ use crate::front_end::Features;
 
 /// Up to here every take is matched exactly, in a few milliseconds.
 const MOST_TAKES_MATCHED_IN_FULL: usize = 512;
-pub const FRAMES_MERGED: usize = 6;
+const FRAMES_MERGED: usize = 6;
 const SHORTLIST_TAKES: usize = 96;
 /// Leaves room for the rivals that the confidence needs, however many takes the nearest word has.
 const TAKES_A_WORD: usize = 8;
@@ -21,16 +21,12 @@ pub fn detail_for(takes: usize, features: Features) -> Detail {
     if takes > MOST_TAKES_MATCHED_IN_FULL { Detail::Sketch(features) } else { Detail::Whole }
 }
 
+/// The series with each few frames merged into one, which has their weight and their mean direction.
 pub fn sketch_of(series: &Series) -> Series {
-    merged(series, FRAMES_MERGED)
-}
-
-/// The series with each `count` frames merged into one, which has their weight and their mean direction.
-pub fn merged(series: &Series, count: usize) -> Series {
-    let weights = series.weights.chunks(count);
+    let weights = series.weights.chunks(FRAMES_MERGED);
     let mut frames = Frames::filled(weights.len(), series.frames.width(), 0.0);
     for (at, (row, weight)) in series.frames.rows().zip(&series.weights).enumerate() {
-        frames[at / count].iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * value);
+        frames[at / FRAMES_MERGED].iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * value);
     }
     for sum in frames.rows_mut() {
         let scale = 1.0 / (dot(sum, sum).sqrt() + 1e-9);

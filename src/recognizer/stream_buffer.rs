@@ -5,7 +5,10 @@ use std::ops::Range;
 use super::endpointer::LONGEST_FRAMES;
 use super::utterance::{LONGEST_PAUSE_FRAMES, Utterance, padded};
 use crate::front_end::audio::samples_from_ms;
-use crate::front_end::{Features, Frame, FrontEnd, HOP_SAMPLES};
+use crate::front_end::{Features, Frame, FrontEnd, HOP_SAMPLES, frames_from_ms};
+
+/// Enough of the room's sound for the encoder to tell it from speech.
+const LEAD_IN_FRAMES: usize = frames_from_ms(400);
 
 /// A stream's frames and samples, kept for as long as an utterance could need them.
 pub struct StreamBuffer {
@@ -75,17 +78,19 @@ impl StreamBuffer {
 
     /// Uses no frame from `now` on, so that the size of the stream's pieces cannot matter.
     pub fn utterance(&self, speech: &Range<usize>, now: usize) -> Option<Utterance> {
-        self.cut(padded(speech, now))
+        Utterance::cut(self.features, padded(speech, now), self.first_frame, &self.frames, &self.samples)
     }
 
-    /// Just these frames.
-    pub fn cut(&self, frames: Range<usize>) -> Option<Utterance> {
-        Utterance::cut(self.features, frames, self.first_frame, &self.frames, &self.samples)
-    }
-
-    /// Those of these frames that are still kept, with their numbers.
-    pub fn frames(&self, numbers: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, &Frame)> {
-        (numbers.start.max(self.first_frame)..numbers.end).map(|number| (number, self.frame(number)))
+    /// The parts as if they had been said without the pauses between them. The encoder hears
+    /// them afresh, since what it makes of a sound depends on the sounds around it.
+    pub fn spliced(&self, parts: &[Range<usize>], now: usize) -> Option<Utterance> {
+        let whole = padded(&(parts.first()?.start..parts.last()?.end), now);
+        let first = whole.start.saturating_sub(LEAD_IN_FRAMES);
+        let mut samples = self.samples(first..parts[0].start).to_vec();
+        parts.iter().for_each(|part| samples.extend(self.samples(part.clone())));
+        samples.extend(self.samples(parts.last()?.end..whole.end));
+        let frames = FrontEnd::frames_of(self.features, &samples);
+        Utterance::cut(self.features, whole.start..first + frames.len(), first, &frames, &samples)
     }
 
     /// The samples of those of these frames that are still kept.

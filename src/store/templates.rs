@@ -41,7 +41,6 @@ impl TemplateSource for Vocabulary {
         Lexicon {
             words,
             is_synthetic: self.is_starter(),
-            allows_long_pauses: self.allows_long_pauses(),
             recordings: self.storage().clone(),
             unusable: unusable.into_iter().flatten().collect(),
         }

@@ -252,26 +252,3 @@ fn completions_and_manual_pages_cover_the_commands() {
             && page("pages/warpword-add.1").contains("takes")
     );
 }
-
-#[test]
-fn a_setting_is_shown_switched_and_kept() {
-    let home = Home::with_words();
-    let long_pauses = |on: bool| [json!({"setting": "long-pauses", "on": on})];
-    assert_eq!(home.ok("setting --json").lines(), long_pauses(false));
-    assert_eq!(home.ok("setting --json long-pauses on").lines(), long_pauses(true));
-    assert_eq!(home.ok("setting long-pauses").stdout, "long-pauses: on\n");
-    assert_eq!(home.run("setting pauses on", b"").status, 2);
-}
-
-#[test]
-fn an_attention_word_and_its_command_may_come_in_one_breath() {
-    let home = Home::with_words();
-    home.ok("action left --attention");
-    let reasons = |words: &str| {
-        home.write("said.wav", warpword::audio::wav_bytes(&crate::speech::take(words, 1)));
-        let lines = home.ok("listen --json --actions --input said.wav").lines();
-        Vec::from_iter(lines.iter().map(|line| line["reason"].clone()))
-    };
-    assert_eq!(reasons("left 7"), [json!(null), json!(null)]);
-    assert_eq!(reasons("7"), [json!("no-attention")]);
-}

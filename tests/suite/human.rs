@@ -4,7 +4,7 @@ use warpword::internal::{samples_from_ms, seconds_from_samples};
 use warpword::{Features, Recognizer, Recording, Vocabulary, audio};
 
 use crate::recognition::{in_a_quiet_room, listen};
-use crate::speech::silence;
+use crate::speech::{silence, with_hiss};
 
 fn said(name: &str) -> Vec<f32> {
     audio::read(format!("{}/tests/fixtures/human/{name}.flac", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -43,16 +43,9 @@ fn a_word_said_again_is_accepted_and_other_words_are_not() {
 }
 
 #[test]
-fn a_phrase_with_another_word_in_it_is_not_accepted() {
-    let recognizer = recognizer();
-    for other in ["seven-of-hearts", "queen-of-clubs", "four-of-clubs"] {
-        assert_eq!(recognizer.recognize(&said(other)).word(), None, "{other}");
-    }
-}
-
-#[test]
-fn a_word_said_twice_in_quick_succession_is_heard_twice() {
-    assert_eq!(accepted(recognizer(), &in_a_quiet_room(&[said("five-five")])), ["five", "five"]);
+fn a_word_said_twice_with_a_pause_is_heard_twice() {
+    let [first, second] = fives();
+    assert_eq!(accepted(recognizer(), &in_a_quiet_room(&[first, silence(1000), second])), ["five", "five"]);
 }
 
 #[test]
@@ -65,17 +58,12 @@ fn reading_aloud_sets_nothing_off() {
 }
 
 #[test]
-fn a_word_is_heard_over_a_quieter_voice_and_keeps_its_own_times() {
-    let ([_, five], talk) = (fives(), said("reading"));
-    let level = |sound: &[f32]| (sound.iter().map(|x| x * x).sum::<f32>() / sound.len() as f32).sqrt();
-    let gain = 0.15 * level(&five) / level(&talk);
-    let front = [silence(5000), five.clone(), silence(3000)].concat();
-    let stream: Vec<f32> = front.iter().zip(&talk).map(|(front, behind)| front + gain * behind).collect();
-    let mut heard = listen(recognizer(), &stream, 320);
-    heard.retain(|heard| heard.recognition.word().is_some());
-    let [word] = &heard[..] else { panic!("{} words were accepted", heard.len()) };
+fn a_word_is_heard_in_noise_and_at_its_own_time() {
+    let [_, five] = fives();
+    let stream = with_hiss(&[silence(3000), five.clone(), silence(2000)].concat(), 0.02);
+    let [word] = &listen(recognizer(), &stream, 320)[..] else { panic!("not one utterance") };
     assert_eq!(word.recognition.word(), Some("five"));
-    assert!(word.start > 4.8 && word.end < 5.1 + seconds_from_samples(five.len()));
+    assert!(word.start > 2.8 && word.end < 3.1 + seconds_from_samples(five.len()));
 }
 
 #[test]

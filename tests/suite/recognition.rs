@@ -266,22 +266,3 @@ fn a_long_take_can_be_recognized_and_leaves_the_length_limit_of_other_words_alon
     let stream = in_a_quiet_room(&[take(speech, 1), silence(4000), take("1 2 go left 5 6", 1)]);
     assert_eq!(words(&listen(recognizer, &stream, 320)), [Some("long"), None]);
 }
-
-#[test]
-fn words_in_one_breath_are_each_heard() {
-    let (recognizer, _folder) = recognizer_of(&["left", "7", "stop"], Features::Learned);
-    let heard = listen(recognizer, &in_a_quiet_room(&[take("7 left stop", 1)]), 320);
-    assert_eq!(words(&heard), [Some("7"), Some("left"), Some("stop")]);
-    assert!(heard.windows(2).all(|pair| pair[0].end <= pair[1].start));
-}
-
-#[test]
-fn a_setting_allows_three_seconds_of_pause_inside_a_phrase() {
-    let (recognizer, folder) = recognizer_of(&["go left", "7"], Features::Learned);
-    let mut vocabulary = Vocabulary::open(folder.path()).unwrap();
-    vocabulary.allow_long_pauses(true).unwrap();
-    let (patient, stream) =
-        (recognizer.updated(vocabulary), in_a_quiet_room(&[take("go", 1), silence(3000), take("left", 1)]));
-    assert_eq!(words(&listen(patient, &stream, 320)), [Some("go left")]);
-    assert_eq!(words(&listen(recognizer, &stream, 320)), [None, None]);
-}

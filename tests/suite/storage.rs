@@ -149,10 +149,10 @@ fn a_change_repairs_a_damaged_manifest_and_never_overwrites_a_newer_one() {
     assert!(opened_before.take_recovery_note().unwrap().contains("checksum"));
     assert_eq!(counts(folder.path()), [("up".into(), 3), ("go".into(), 1)]);
 
-    fs::write(&path, r#"{"format": 3}"#).unwrap();
+    fs::write(&path, r#"{"format": 2}"#).unwrap();
     assert!(matches!(Vocabulary::open(folder.path()), Err(Error::NewerVocabulary { .. })));
     assert!(opened_before.add("go", recording(1)).is_err() && opened_before.remove_word("up").is_err());
-    assert_eq!(fs::read_to_string(&path).unwrap(), r#"{"format": 3}"#);
+    assert_eq!(fs::read_to_string(&path).unwrap(), r#"{"format": 2}"#);
 }
 
 #[test]

@@ -10,14 +10,12 @@ import parselmouth
 import soundfile
 import soxr
 from scipy.ndimage import binary_closing, binary_opening
-from sources import MUSIC, NOISE, SPEECH, TRANSCRIBED, Source
+from sources import NOISE, SPEECH
 
 RATE = 16000
 STEP = 320  # samples in one step of the teacher and of the encoder
 MARGIN_STEPS = 8
 LONGEST_STEPS = 300
-BACKGROUND_SAMPLES = 5 * RATE
-EXCERPTS_A_TRACK = 12
 
 
 @dataclass
@@ -28,8 +26,6 @@ class Clips:
     speech: np.ndarray  # bool, a step
     pitch_hz: np.ndarray  # a step; 0 where unvoiced
     bounds: np.ndarray
-    speakers: np.ndarray  # a name for each clip; empty where it is not known
-    files: np.ndarray  # for each clip, the recording that it is a part of
 
     @staticmethod
     def load(work: Path, name: str) -> "Clips":
@@ -67,10 +63,9 @@ def pieces(x: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]
         yield x.reshape(-1, STEP)[steps].ravel(), speech[steps], pitch[steps]
 
 
-def prepare(work: Path, name: str, source: Source) -> None:
+def prepare(work: Path, name: str) -> None:
     found: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
-    paths: list[Path] = []
-    for path in source.files(work / "downloads"):
+    for path in SPEECH[name].files(work / "downloads"):
         try:
             x = decode(path)
         except soundfile.LibsndfileError as error:
@@ -78,39 +73,21 @@ def prepare(work: Path, name: str, source: Source) -> None:
             continue
         if len(x) >= 8 * STEP:
             found += pieces(x)
-            paths += [path] * (len(found) - len(paths))
     samples, speech, pitch = (np.concatenate(column) for column in zip(*found, strict=True))
     bounds = np.cumsum([0] + [len(piece[1]) for piece in found])
     samples = (samples * 32767).astype("int16")
     np.savez(
-        work / f"{name}.clips.npz",
-        samples=samples,
-        speech=speech,
-        pitch_hz=pitch.astype("float32"),
-        bounds=bounds,
-        speakers=[source.speaker(path) or "" for path in paths],
-        files=[str(path.relative_to(work)) for path in paths],
+        work / f"{name}.clips.npz", samples=samples, speech=speech, pitch_hz=pitch.astype("float32"), bounds=bounds
     )
     print(f"{name}: {len(found)} clips, {len(samples) / RATE / 3600:.2f} h, {speech.mean():.0%} speech", flush=True)
 
 
-def excerpts(work: Path, sources: list[Source]) -> np.ndarray:
-    """Five-second stretches, spread evenly over each recording."""
-    found = []
-    for path in (path for source in sources for path in source.files(work / "downloads")):
-        x = decode(path)
-        count = np.clip(len(x) // BACKGROUND_SAMPLES, 1, EXCERPTS_A_TRACK)
-        found += [np.resize(part, BACKGROUND_SAMPLES) for part in np.array_split(x, count)]
-    return np.stack([x for x in found if x.std() > 1e-3])
-
-
 def main(work: Path) -> None:
-    for name, source in (SPEECH | TRANSCRIBED).items():
+    for name in SPEECH:
         if not (work / f"{name}.clips.npz").exists():
-            prepare(work, name, source)
-    for name, sources in [("noise", NOISE), ("music", MUSIC)]:
-        if not (work / f"{name}.npy").exists():
-            np.save(work / f"{name}.npy", excerpts(work, sources))
+            prepare(work, name)
+    noises = [np.resize(decode(path), 5 * RATE) for path in NOISE.files(work / "downloads")]
+    np.save(work / "noise.npy", np.stack(noises))
 
 
 if __name__ == "__main__":

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from clips import RATE
+from front_end import encoder_input, mel_filters, power_spectra
 from model import DELAY, Encoder
 from safetensors.torch import save_file
-
-from front_end import encoder_input, mel_filters, power_spectra
 
 ROOT = Path(__file__).parents[3]
 
@@ -23,13 +22,13 @@ def glide() -> torch.Tensor:
     return torch.tensor(0.2 * np.sin(2 * np.pi * seconds) * buzz, dtype=torch.float32)
 
 
-def main(work: Path) -> None:
-    weights = {name: tensor.half() for name, tensor in torch.load(work / "refined.pt")["model"].items()}
+def main(checkpoint: Path) -> None:
+    weights = {name: tensor.half() for name, tensor in torch.load(checkpoint).items()}
     save_file(weights, ROOT / "assets/encoder/encoder.safetensors")
     model = Encoder()
     model.load_state_dict(weights)
     with torch.no_grad():
-        steps = model(encoder_input(power_spectra(glide()) @ mel_filters())[None])[0, DELAY::4]
+        steps = model(encoder_input(power_spectra(glide())[None] @ mel_filters()))[0, DELAY::4]
     (ROOT / "tests/fixtures/encoder.json").write_text(json.dumps(steps.double().numpy().round(4).tolist()) + "\n")
 
 

@@ -60,8 +60,6 @@ def fit(work: Path, names: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
 
 
 def main(work: Path, names: list[str]) -> None:
-    if all((work / f"{name}.targets.npy").exists() for name in names):
-        return
     mean, projection = fit(work, names)
     for name in names:
         heard = torch.from_numpy(np.load(work / f"{name}.teacher.npy"))

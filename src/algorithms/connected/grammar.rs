@@ -1,44 +1,37 @@
 //! Which word may follow which: any at all, or those of a list of phrases, as a prefix tree.
 
-use std::collections::{HashMap, HashSet};
-
 /// Places between words, numbered from the start at 0. Words are numbered too.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Grammar {
-    /// Any words in any order, or none.
-    Any,
-    /// Listed strings only. Those that begin alike share their beginning, which is searched once.
-    Tree {
-        /// The place that a word leads to from a place.
-        onward: HashMap<(usize, usize), usize>,
-        /// The places at which a string is whole.
-        ends: HashSet<usize>,
-    },
+pub struct Grammar {
+    /// For each place, the words that may be said there, and the place that each leads to.
+    pub(super) onward: Vec<Vec<(usize, usize)>>,
+    pub(super) may_end: Vec<bool>,
 }
 
 impl Grammar {
-    /// These strings only.
+    /// Any string of this many words.
+    pub fn any_of(words: usize) -> Self {
+        Self { onward: vec![(0..words).map(|word| (word, 0)).collect()], may_end: vec![true] }
+    }
+
+    /// These strings only. Those that begin alike share their beginning, which is searched once.
     pub fn tree(strings: impl IntoIterator<Item = Vec<usize>>) -> Self {
-        let mut onward = HashMap::new();
-        let mut place_after = |place, word| {
-            let unused = onward.len() + 1;
-            *onward.entry((place, word)).or_insert(unused)
-        };
-        let ends = strings.into_iter().map(|string| string.into_iter().fold(0, &mut place_after)).collect();
-        Self::Tree { onward, ends }
+        let mut tree = Self { onward: vec![Vec::new()], may_end: vec![false] };
+        for string in strings {
+            let end = string.into_iter().fold(0, |place, word| tree.place_after(place, word));
+            tree.may_end[end] = true;
+        }
+        tree
     }
 
-    pub(super) fn place_after(&self, place: usize, word: usize) -> Option<usize> {
-        match self {
-            Self::Any => Some(0),
-            Self::Tree { onward, .. } => onward.get(&(place, word)).copied(),
+    fn place_after(&mut self, place: usize, word: usize) -> usize {
+        if let Some(&(_, next)) = self.onward[place].iter().find(|(known, _)| *known == word) {
+            return next;
         }
-    }
-
-    pub(super) fn may_end_at(&self, place: usize) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Tree { ends, .. } => ends.contains(&place),
-        }
+        let next = self.onward.len();
+        self.onward[place].push((word, next));
+        self.onward.push(Vec::new());
+        self.may_end.push(false);
+        next
     }
 }

@@ -1,4 +1,4 @@
-//! The ways through spotted words that a grammar allows, and the best strings among them.
+//! The words that the search saw end, and the best strings through them.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
@@ -6,125 +6,122 @@ use std::ops::Range;
 
 use super::Grammar;
 
-/// Bounds the work where a long list of phrases all fit about as badly.
-const MOST_PLACES_A_FRAME: usize = 200;
-
-/// A word that may have been said.
+/// A word of a string: the unit that it was heard as, and when.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
-    /// Its number in the grammar.
     pub word: usize,
-    /// Never empty.
+    pub unit: usize,
     pub frames: Range<usize>,
-    /// Beside leaving these frames to the background, so below 0 for a good match.
-    pub cost: f32,
 }
 
-/// A string of words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hypothesis {
-    /// The sum of its words' costs.
-    pub cost: f64,
-    /// In order.
+    pub score: f64,
+    /// In order, and never empty.
     pub spans: Vec<Span>,
 }
 
-/// A span between two places of the grammar.
-struct Link<'a> {
-    span: &'a Span,
-    from: usize,
-    to: usize,
+/// The best path on which a unit ends at some frame, between two places of the grammar.
+pub(super) struct Ending {
+    pub word: usize,
+    pub unit: usize,
+    pub from: usize,
+    pub to: usize,
+    pub since: usize,
+    pub score: f64,
 }
 
-/// Every string of some spans that a grammar allows.
-pub struct Lattice<'a> {
-    grammar: &'a Grammar,
-    /// Before each frame and after the last, the least cost of reaching each place.
+pub struct Lattice {
+    may_end: Vec<bool>,
+    pauses: Vec<f64>,
+    /// Before each frame and after the last, the best score at each place inside the beam.
     places: Vec<BTreeMap<usize, f64>>,
-    /// Those that end with each frame.
-    links: Vec<Vec<Link<'a>>>,
+    endings: Vec<Vec<Ending>>,
 }
 
 /// The end of a string, from a place and a frame on.
 struct Tail {
     /// Of the best whole string that ends so.
-    cost: f64,
+    score: f64,
     place: usize,
     frame: usize,
     /// Last word first.
     spans: Vec<Span>,
 }
 
-impl<'a> Lattice<'a> {
-    /// `endings` has, for each frame, the spans that end with it.
-    pub fn new(grammar: &'a Grammar, endings: &'a [Vec<Span>]) -> Self {
-        let mut lattice = Self { grammar, places: vec![BTreeMap::from([(0, 0.0)])], links: Vec::new() };
-        endings.iter().for_each(|spans| lattice.add_frame(spans));
-        lattice
+impl Lattice {
+    pub(super) fn new(grammar: &Grammar, pauses: &[f64]) -> Self {
+        let (may_end, places) = (grammar.may_end.clone(), vec![BTreeMap::from([(0, 0.0)])]);
+        Self { may_end, pauses: pauses.to_vec(), places, endings: Vec::new() }
     }
 
-    fn add_frame(&mut self, spans: &'a [Span]) {
-        let (mut places, mut links) = (self.places[self.links.len()].clone(), Vec::new());
-        for span in spans {
-            for (&from, before) in &self.places[span.frames.start] {
-                let Some(to) = self.grammar.place_after(from, span.word) else { continue };
-                let cost = before + f64::from(span.cost);
-                places.entry(to).and_modify(|least| *least = least.min(cost)).or_insert(cost);
-                links.push(Link { span, from, to });
-            }
-        }
-        if places.len() > MOST_PLACES_A_FRAME {
-            let mut cheapest = Vec::from_iter(places);
-            cheapest.sort_by(|a, b| a.1.total_cmp(&b.1));
-            places = cheapest.into_iter().take(MOST_PLACES_A_FRAME).collect();
-            links.retain(|link| places.contains_key(&link.to));
+    pub(super) fn places_before(&self, frame: usize) -> &BTreeMap<usize, f64> {
+        &self.places[frame]
+    }
+
+    pub(super) fn add_frame(&mut self, endings: Vec<Ending>, floor: f64) {
+        let (frame, mut places) = (self.endings.len(), BTreeMap::new());
+        let pausing = self.places[frame].iter().map(|(&place, score)| (place, score + self.pauses[frame]));
+        let arriving = endings.iter().map(|ending| (ending.to, ending.score));
+        for (place, score) in pausing.chain(arriving).filter(|&(_, score)| score >= floor) {
+            places.entry(place).and_modify(|best: &mut f64| *best = best.max(score)).or_insert(score);
         }
         self.places.push(places);
-        self.links.push(links);
+        self.endings.push(endings);
     }
 
     /// The different strings of words, best first. This is a best-first search from the end, for
     /// which the forward pass knows exactly how good the rest can be, so it never goes astray.
     pub fn best_strings(&self) -> impl Iterator<Item = Hypothesis> {
-        let frame = self.links.len();
-        let last_places = self.places[frame].iter().filter(|(place, _)| self.grammar.may_end_at(**place));
+        let frame = self.endings.len();
+        let last_places = self.places[frame].iter().filter(|(place, _)| self.may_end[**place]);
         let mut queue: BinaryHeap<Tail> =
-            last_places.map(|(&place, &cost)| Tail { cost, place, frame, spans: Vec::new() }).collect();
+            last_places.map(|(&place, &score)| Tail { score, place, frame, spans: Vec::new() }).collect();
         let mut met = HashSet::new();
         std::iter::from_fn(move || {
             while let Some(tail) = queue.pop() {
                 let words: Vec<usize> = tail.spans.iter().map(|span| span.word).collect();
                 if !met.insert((tail.place, tail.frame, words)) {
                     continue;
-                } else if tail.frame == 0 {
+                } else if tail.frame > 0 {
+                    queue.extend(self.longer_tails(&tail));
+                } else if !tail.spans.is_empty() {
                     return Some(Hypothesis {
-                        cost: tail.cost,
+                        score: tail.score,
                         spans: tail.spans.into_iter().rev().collect(),
                     });
                 }
-                queue.extend(self.longer_tails(&tail));
             }
             None
         })
     }
 
-    /// With a frame of background before it, or with any word that ends there.
-    fn longer_tails(&self, tail: &Tail) -> impl Iterator<Item = Tail> {
-        let own_cost = tail.cost - self.places[tail.frame][&tail.place];
-        let longer = move |place: usize, frame: usize, span: Option<&Span>| {
-            let cost = self.places[frame].get(&place)? + span.map_or(0.0, |span| span.cost.into()) + own_cost;
-            Some(Tail { cost, place, frame, spans: tail.spans.iter().chain(span).cloned().collect() })
-        };
-        let links = self.links[tail.frame - 1].iter().filter(|link| link.to == tail.place);
-        let after_words = links.map(move |link| longer(link.from, link.span.frames.start, Some(link.span)));
-        after_words.chain([longer(tail.place, tail.frame - 1, None)]).flatten()
+    /// With a frame of pause before it, or with any word that ends there.
+    fn longer_tails(&self, tail: &Tail) -> Vec<Tail> {
+        let &Tail { place, frame, ref spans, .. } = tail;
+        let own_score = tail.score - self.places[frame][&place];
+        let after_pause = self.places[frame - 1].get(&place).map(|before| Tail {
+            score: before + self.pauses[frame - 1] + own_score,
+            place,
+            frame: frame - 1,
+            spans: spans.clone(),
+        });
+        // A word's endings come best first, and a worse one that began at the same frame adds nothing.
+        let mut met = HashSet::new();
+        let endings = self.endings[frame - 1].iter().filter(|ending| ending.to == place);
+        let after_words = endings.filter(|ending| met.insert((ending.word, ending.since))).map(|ending| {
+            let span = Span { word: ending.word, unit: ending.unit, frames: ending.since..frame };
+            let spans = spans.iter().cloned().chain([span]).collect();
+            Tail { score: ending.score + own_score, place: ending.from, frame: ending.since, spans }
+        });
+        after_words.chain(after_pause).collect()
     }
 }
 
 impl Ord for Tail {
-    /// The cheaper goes first. Of equals it is the one nearest to the start, so that ties do not multiply.
+    /// Of equals, the one nearest to the start goes first, so that ties do not multiply.
     fn cmp(&self, other: &Self) -> Ordering {
-        other.cost.total_cmp(&self.cost).then(other.frame.cmp(&self.frame))
+        self.score.total_cmp(&other.score).then(other.frame.cmp(&self.frame))
     }
 }
 

@@ -3,11 +3,11 @@
 use super::Series;
 use crate::algorithms::kernels::{Packed, vectorized};
 
-pub(super) const LANES: usize = 16;
+const LANES: usize = 16;
 /// Rows of local costs computed at a time: few enough to stay in the cache.
-pub(super) const ROWS_AT_A_TIME: usize = 24;
+const ROWS_AT_A_TIME: usize = 24;
 
-pub(super) type Lanes = [f32; LANES];
+type Lanes = [f32; LANES];
 
 /// How well a query matches one take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,20 +26,20 @@ impl Fit {
 }
 
 /// Takes of similar length, padded with frames of weight 0.
-pub(super) struct Group {
+struct Group {
     /// For each lane in use: the take's index, its length and its total weight.
-    pub takes: Vec<(usize, usize, f32)>,
+    takes: Vec<(usize, usize, f32)>,
     /// A column for each frame and lane.
-    pub frames: Packed,
-    pub weights: Vec<Lanes>,
+    frames: Packed,
+    weights: Vec<Lanes>,
 }
 
 /// Many takes, packed so that a query is matched with sixteen at a time.
 pub struct Bank {
-    pub(super) groups: Vec<Group>,
+    groups: Vec<Group>,
     takes: usize,
     skip_cost: f32,
-    pub(super) warp_cost: f32,
+    warp_cost: f32,
 }
 
 impl Bank {

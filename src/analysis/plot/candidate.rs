@@ -2,7 +2,7 @@
 
 use super::{AlignmentPicture, Side, Turn};
 use crate::algorithms::dtw::Series;
-use crate::front_end;
+use crate::front_end::{self, HOP_SAMPLES};
 use crate::recognizer::{Candidate, Recognition, Reference};
 use crate::{Error, Frames, Result};
 
@@ -18,11 +18,17 @@ impl AlignmentPicture {
         let (mut means, mut edges) = (Vec::<Vec<f32>>::new(), vec![0]);
         for reference in candidate.aligner.references() {
             match reference {
-                Reference::Take(template) => {
+                Reference::Take(template, frames) => {
+                    let word = template.samples()?.into_iter();
+                    samples.extend(word.take(frames.end * HOP_SAMPLES).skip(frames.start * HOP_SAMPLES));
                     let series = template.series();
-                    samples.extend(template.samples()?);
-                    takes.weights.extend(&series.weights);
-                    series.frames.rows().for_each(|row| takes.frames.push(row));
+                    takes.weights.extend(series.weights.iter().take(frames.end).skip(frames.start));
+                    series
+                        .frames
+                        .rows()
+                        .take(frames.end)
+                        .skip(frames.start)
+                        .for_each(|row| takes.frames.push(row));
                 }
                 Reference::States(states) => means.extend(states.rows().map(<[f32]>::to_vec)),
             }

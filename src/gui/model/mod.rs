@@ -212,7 +212,8 @@ impl Model {
 
     /// Tells the engine what to do with the microphone.
     pub fn send_mode(&mut self) {
-        let pause_ms = Recorder::usual_pause_ms(self.own.allows_long_pauses());
+        let pause_ms =
+            if self.settings.patient { Recorder::LONGEST_PAUSE_MS } else { Recorder::DEFAULT_PAUSE_MS };
         let mode = match self.lesson.as_ref().map(|lesson| lesson.queue[0].clone()) {
             Some(Assignment { label, ignored, .. }) => Mode::Record { label, ignored, pause_ms },
             None if self.is_listening() => Mode::Listen { spectrum: true },

@@ -27,6 +27,8 @@ pub struct Settings {
     pub vocabulary: Option<PathBuf>,
     pub method: Method,
     pub listening: bool,
+    /// Takes may hold long pauses.
+    pub patient: bool,
     pub look: Look,
 }
 
@@ -40,6 +42,7 @@ impl Default for Settings {
             vocabulary: None,
             method: Method::default(),
             listening: false,
+            patient: false,
             look: Look::default(),
         }
     }

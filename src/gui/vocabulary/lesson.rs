@@ -4,7 +4,7 @@ use eframe::egui::{Button, Event, Key, Label, RichText, Ui, vec2};
 
 use crate::gui::model::{Assignment, Model};
 use crate::gui::text::{shortened, visual};
-use crate::gui::{preferences, style, widgets};
+use crate::gui::{style, widgets};
 use crate::live::InputStatus;
 
 pub fn prompt(ui: &mut Ui, model: &mut Model) {
@@ -48,7 +48,7 @@ pub fn prompt(ui: &mut Ui, model: &mut Model) {
                 model.lesson = None;
             }
         });
-        preferences::long_pauses(ui, model);
+        ui.checkbox(&mut model.settings.patient, "Let me pause for up to 3 seconds inside a word");
     });
 }
 

@@ -1,20 +1,20 @@
 //! Samples in, one event for each utterance out. No threads and no devices.
 
-mod context;
-mod decoder;
+mod prior;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::context::{Explained, RECENT_FRAMES};
-use self::decoder::{Decoder, Reading, Segment};
-use super::endpointer::{Burst, Endpointer, FLUENT_PAUSE_FRAMES};
-use super::stream_buffer::StreamBuffer;
-use super::utterance::Utterance;
-use super::{Recognition, Recognizer, Rejection, TimedWord};
+use self::prior::Prior;
 use crate::front_end::audio::seconds_from_samples;
 use crate::front_end::{frames_from_ms, seconds_from_frames};
+use crate::recognizer::endpointer::{Burst, Endpointer, FLUENT_PAUSE_FRAMES};
+use crate::recognizer::stream_buffer::StreamBuffer;
+use crate::recognizer::utterance::Utterance;
+use crate::recognizer::{Recognition, Recognizer, Rejection, TimedWord};
 
+/// Two bursts are one utterance if together they fit at most this much worse than apart.
+const JOINING_SLACK: f32 = 1.1;
 /// The pause that ends connected words: longer than those between the groups of a telephone number.
 const STRING_PAUSE_FRAMES: usize = frames_from_ms(700);
 
@@ -39,6 +39,22 @@ impl Detection {
             (Some(word), []) => vec![TimedWord { word: word.into(), start: self.start, end: self.end }],
             (Some(_), words) => words.to_vec(),
         }
+    }
+}
+
+struct Segment {
+    /// The bursts that make it up.
+    parts: Vec<Range<usize>>,
+    recognition: Recognition,
+}
+
+impl Segment {
+    fn speech(&self) -> Range<usize> {
+        self.parts[0].start..self.parts[self.parts.len() - 1].end
+    }
+
+    fn least_distance(&self) -> f32 {
+        self.recognition.whole_distance.min(self.recognition.beginning_distance.unwrap_or(f32::INFINITY))
     }
 }
 
@@ -94,25 +110,18 @@ pub(super) fn best_utterance(recognizer: &Recognizer, samples: &[f32]) -> Option
     let merit = |recognition: &Recognition| (recognition.rejection.is_none(), recognition.confidence);
     recognitions.reduce(|best, next| if merit(&next) > merit(&best) { next } else { best }).or_else(|| {
         let (chance_of_speech, utterance) = stream.strongest_faint?;
-        let guess = recognizer.classify(utterance);
+        let guess = recognizer.classify(utterance, 0.0);
         let confidence = guess.confidence * f64::from(chance_of_speech);
         Some(Recognition { confidence, rejection: Some(Rejection::Drowned), ..guess })
     })
 }
 
-/// Speech that could still turn out to be the beginning of a longer take.
-struct Held {
-    frames: Range<usize>,
-    /// What it is if no more comes.
-    segments: Vec<Segment>,
-}
-
 struct Stream {
     buffer: StreamBuffer,
     endpointer: Endpointer,
-    held: Option<Held>,
-    /// What has been reported lately.
-    earlier: Vec<Explained>,
+    /// An utterance that could still turn out to be the beginning of a longer one.
+    held: Option<Segment>,
+    prior: Prior,
     heard: Vec<Detection>,
     /// Too faint to report from a stream, but the best guess for a file that holds nothing else.
     strongest_faint: Option<(f32, Utterance)>,
@@ -126,7 +135,7 @@ impl Stream {
             buffer: StreamBuffer::new(recognizer.features()),
             endpointer: Endpointer::new(pause_frames),
             held: None,
-            earlier: Vec::new(),
+            prior: Prior::default(),
             heard: Vec::new(),
             strongest_faint: None,
         }
@@ -153,8 +162,8 @@ impl Stream {
             if let Some(burst) = self.endpointer.push(self.buffer.frame(number)) {
                 self.on_burst(recognizer, burst, now);
             }
-            let waited_in_vain = |held: &Held| match self.endpointer.speaking_since() {
-                None => now - held.frames.end > recognizer.words.patience_frames(),
+            let waited_in_vain = |held: &Segment| match self.endpointer.speaking_since() {
+                None => now - held.speech().end > recognizer.words.patience_frames(),
                 Some(start) => (now - start) as f32 > recognizer.words.most_speech_frames,
             };
             if self.held.as_ref().is_some_and(waited_in_vain) {
@@ -171,40 +180,66 @@ impl Stream {
             }
             return;
         }
-        if self
-            .held
-            .as_ref()
-            .is_some_and(|held| burst.frames.end - held.frames.start > self.endpointer.longest_frames)
-        {
+        let Some(alone) = self.classify(
+            recognizer,
+            std::slice::from_ref(&burst.frames),
+            self.buffer.utterance(&burst.frames, now),
+        ) else {
+            return;
+        };
+        let current = self.joined_with_held(recognizer, &alone, now).unwrap_or_else(|| {
+            self.release(now);
+            alone
+        });
+        let could_go_on = current.recognition.beginning_distance.is_some();
+        self.held = Some(current);
+        if !could_go_on {
             self.release(now);
         }
-        let run = self.held.take().map_or(burst.frames.start, |held| held.frames.start)..burst.frames.end;
-        let Reading { segments, unfinished_from } =
-            Decoder { recognizer, buffer: &self.buffer, earlier: &self.earlier, now }.read(&run);
-        let is_over = |segment: &Segment| unfinished_from.is_none_or(|start| segment.frames.end <= start);
-        let (over, segments): (Vec<_>, Vec<_>) = segments.into_iter().partition(is_over);
-        over.into_iter().for_each(|segment| self.report(segment, now));
-        self.held = segments
-            .first()
-            .map(|first| first.frames.start.min(unfinished_from.unwrap_or(run.end)))
-            .map(|start| Held { frames: start..run.end, segments });
     }
 
+    fn joined_with_held(&self, recognizer: &Recognizer, next: &Segment, now: usize) -> Option<Segment> {
+        let held = self
+            .held
+            .as_ref()
+            .filter(|held| next.speech().end - held.speech().start <= self.endpointer.longest_frames)?;
+        let parts = [&held.parts[..], &next.parts].concat();
+        // The takes may have the pause too, or not.
+        let versions = [
+            self.buffer.utterance(&(held.speech().start..next.speech().end), now),
+            self.buffer.spliced(&parts, now),
+        ];
+        let versions =
+            versions.into_iter().filter_map(|utterance| self.classify(recognizer, &parts, utterance));
+        let joined = versions.min_by(|a, b| a.least_distance().total_cmp(&b.least_distance()))?;
+        let (held_frames, next_frames) = (held.recognition.speech_frames(), next.recognition.speech_frames());
+        let cost_apart = held.recognition.whole_distance * held_frames + next.least_distance() * next_frames;
+        let fits = joined.least_distance() * (held_frames + next_frames) <= JOINING_SLACK * cost_apart;
+        let loses_a_word = joined.recognition.rejection.is_some()
+            && joined.recognition.beginning_distance.is_none()
+            && (held.recognition.rejection.is_none() || next.recognition.rejection.is_none());
+        (fits && !loses_a_word).then_some(joined)
+    }
+
+    fn classify(
+        &self,
+        recognizer: &Recognizer,
+        parts: &[Range<usize>],
+        utterance: Option<Utterance>,
+    ) -> Option<Segment> {
+        let recognition = recognizer.classify(utterance?, self.prior.log_odds(parts[0].start));
+        Some(Segment { parts: parts.to_vec(), recognition })
+    }
+
+    /// Reports the held utterance, if there is one.
     fn release(&mut self, now: usize) {
-        self.held
-            .take()
-            .into_iter()
-            .flat_map(|held| held.segments)
-            .for_each(|segment| self.report(segment, now));
-    }
-
-    fn report(&mut self, segment: Segment, now: usize) {
-        self.earlier.retain(|(frames, _)| frames.end + RECENT_FRAMES > segment.frames.start);
-        self.earlier.push(segment.explained());
+        let Some(segment) = self.held.take() else { return };
+        let Range { start, end } = segment.speech();
+        self.prior.note(&segment.recognition, end);
         self.heard.push(Detection {
             recognition: segment.recognition,
-            start: seconds_from_frames(segment.frames.start),
-            end: seconds_from_frames(segment.frames.end),
+            start: seconds_from_frames(start),
+            end: seconds_from_frames(end),
             at: seconds_from_samples(self.buffer.samples_heard(now)),
         });
     }

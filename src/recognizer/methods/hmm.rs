@@ -20,7 +20,9 @@ impl WordModels {
     }
 
     fn model(&self, scorer: &Scorer, word: usize, left_out: Option<usize>) -> Option<Arc<WordModel>> {
-        let learn = |left_out| WordModel::learned_from(&scorer.sample_without(word, left_out)).map(Arc::new);
+        let learn = |left_out| {
+            Some(WordModel::learned_from(&scorer.sample_without(word, left_out))?.between_pauses().into())
+        };
         match left_out.filter(|&take| scorer.sample_of(word).any(|sampled| sampled == take)) {
             None => self.0[word].get_or_init(|| learn(None)).clone(),
             some => learn(some),
@@ -50,6 +52,6 @@ impl Aligner for WordModel {
     }
 
     fn references(&self) -> Vec<Reference> {
-        vec![Reference::States(self.means.clone())]
+        vec![self.reference()]
     }
 }

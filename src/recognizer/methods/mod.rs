@@ -7,7 +7,6 @@ mod metric;
 mod phrases;
 mod warping;
 mod word_model;
-mod word_string;
 
 use std::fmt;
 use std::sync::Arc;
@@ -105,8 +104,8 @@ struct Reranked {
 }
 
 impl Classifier for Reranked {
-    fn classify(&self, utterance: Utterance, left_out: Option<usize>) -> Recognition {
-        self.words.decide(utterance, left_out, |ranking| self.reranker.rerank(&self.words, ranking))
+    fn classify(&self, utterance: Utterance, prior: f64, left_out: Option<usize>) -> Recognition {
+        self.words.decide(utterance, prior, left_out, |ranking| self.reranker.rerank(&self.words, ranking))
     }
 }
 

@@ -75,6 +75,6 @@ impl Aligner for WarpedTake {
     }
 
     fn references(&self) -> Vec<Reference> {
-        vec![Reference::Take(self.1.clone())]
+        vec![Reference::whole_take(&self.1)]
     }
 }

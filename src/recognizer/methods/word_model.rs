@@ -1,4 +1,5 @@
 //! A word as a left-to-right chain of states, each a Gaussian around the sound that it expects.
+//! A take is such a chain too, with a state for each frame, and Viterbi's algorithm on it is DTW.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use crate::Frames;
 use crate::algorithms::dtw::{self, Alignment, Distance, Series};
 use crate::algorithms::hmm::{Chain, Gaussian, GaussianMixture, Hmm, Table};
 use crate::algorithms::kernels::{Packed, dot};
-use crate::recognizer::{RULE, Template};
+use crate::recognizer::{RULE, Reference, Template};
 
 // The settings were chosen on isolated words in seven languages and on AN4's training speakers.
 
@@ -18,7 +19,9 @@ const SPEECH_LENGTH: f32 = 0.9;
 /// As shares of an utterance's highest weight: where its speech begins, and where it counts in full.
 const EDGE_WEIGHT: f32 = 0.3;
 const FULL_WEIGHT: f32 = 0.6;
-/// The probabilities of staying, and of going one or two states on.
+/// The probabilities of staying, and of going one, two or three states on. Words in a string are
+/// said much faster than their takes.
+const TAKE_MOVES: [f64; 4] = [0.2, 0.45, 0.25, 0.1];
 const MODEL_MOVES: [f64; 3] = [0.4, 0.45, 0.15];
 /// How much of a learned model's transitions stays as `MODEL_MOVES` has them.
 const UNLEARNED_SHARE: f64 = 0.7;
@@ -39,12 +42,12 @@ pub fn observations(series: &Series) -> Frames {
 }
 
 /// The log density of an observation in a pause, less the constant that all states share.
-fn pause_score(observation: &[f32]) -> f64 {
+pub fn pause_score(observation: &[f32]) -> f64 {
     -f64::from(dot(observation, observation)) / 2.0 / VARIANCE
 }
 
 /// A score on the scale of the cosine distance.
-fn cost_from_score(score: f64) -> f32 {
+pub fn cost_from_score(score: f64) -> f32 {
     (-score * VARIANCE) as f32
 }
 
@@ -58,11 +61,26 @@ fn speech_of(series: &Series) -> Range<usize> {
 
 #[derive(Debug)]
 pub struct WordModel {
-    chain: Chain,
+    pub chain: Chain,
     pub means: Frames,
+    /// The take that it is, or that its learning began from.
+    pub template: Arc<Template>,
+    /// The template's frames, where it has a state for each.
+    pub take_frames: Option<Range<usize>>,
 }
 
 impl WordModel {
+    pub fn of_take(template: &Arc<Template>) -> Self {
+        let series = template.series();
+        let speech = speech_of(&series);
+        Self {
+            chain: Chain::left_to_right(speech.len(), &TAKE_MOVES),
+            means: observations(&series).slice(speech.clone()),
+            template: template.clone(),
+            take_frames: Some(speech),
+        }
+    }
+
     /// The take of middle length is cut evenly into states, DTW carries the cuts over to the other
     /// takes, and Baum-Welch refines the states. None without a take.
     pub fn learned_from(takes: &[&Arc<Template>]) -> Option<Self> {
@@ -88,18 +106,23 @@ impl WordModel {
         }
         let mean = |state: usize| &hmm.emissions()[state].parts()[0].mean;
         let means = Frames::from_fn(usual.states(), mean(0).len(), |state, k| mean(state)[k] as f32);
-        Some(Self { chain: hmm.chain().clone(), means }.between_pauses())
+        Some(Self { chain: hmm.chain().clone(), means, template: middle.clone(), take_frames: None })
     }
 
-    /// With a state before and after for the pauses around the word.
-    fn between_pauses(self) -> Self {
+    /// With a state before and after for the pauses around an isolated word.
+    pub fn between_pauses(self) -> Self {
         let pause = vec![0.0; self.means.width()];
         let means = Frames::from_flat(pause.len(), [&pause, self.means.as_flat(), &pause].concat());
-        Self { chain: self.chain.between_waits(), means }
+        Self { chain: self.chain.between_waits(), means, take_frames: None, ..self }
+    }
+
+    pub fn reference(&self) -> Reference {
+        let of_take = |frames| Reference::Take(self.template.clone(), frames);
+        self.take_frames.clone().map_or_else(|| Reference::States(self.means.clone()), of_take)
     }
 
     /// For each observation, its log density in each state, less the constant that all states share.
-    fn scores(&self, observations: &Frames) -> Table {
+    pub fn scores(&self, observations: &Frames) -> Table {
         let (means, mut products) = (&self.means, Vec::new());
         Packed::from_columns(means.width(), means.len(), |state| means[state].iter().copied())
             .multiply(observations.as_flat(), &mut products);
@@ -131,7 +154,7 @@ impl WordModel {
     }
 }
 
-fn costs_from_scores(scores: &Table) -> Frames {
+pub fn costs_from_scores(scores: &Table) -> Frames {
     Frames::from_fn(scores.len(), scores[0].len(), |at, state| cost_from_score(scores[at][state]).max(0.0))
 }
 

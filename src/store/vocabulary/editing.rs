@@ -43,15 +43,6 @@ impl Vocabulary {
         })
     }
 
-    /// Lets the speaker pause for up to three seconds inside a word. Whatever could be the beginning
-    /// of a word is then decided that much later.
-    pub fn allow_long_pauses(&mut self, on: bool) -> Result<()> {
-        self.change(|_, contents| {
-            contents.long_pauses = on;
-            Ok(())
-        })
-    }
-
     /// Marks where the word lies in a take. With None it is found by itself again.
     pub fn set_trim(&mut self, take: Take, trim: Option<Trim>) -> Result<()> {
         if trim.is_some_and(|trim| trim.end_ms <= trim.start_ms) {

@@ -14,14 +14,12 @@ use crate::recognizer::{Sensitivity, Take};
 use crate::{Error, Result};
 
 /// Raise this with any change that an older release would drop or misread.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
     #[serde(default, skip_serializing_if = "Not::not")]
     pub actions_off: bool,
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub long_pauses: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -166,11 +166,6 @@ impl Vocabulary {
         !self.contents.actions_off
     }
 
-    /// Whether the speaker may pause for up to three seconds inside a word.
-    pub fn allows_long_pauses(&self) -> bool {
-        self.contents.long_pauses
-    }
-
     /// The words that the user has set out to teach.
     pub fn plan(&self) -> &[String] {
         &self.contents.plan

@@ -1,38 +1,58 @@
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fastrand::Rng;
 use tempfile::TempDir;
+use warpword::hmm::{Chain, Table};
 use warpword::internal::{
-    AlignmentPicture, Grammar, Hypothesis, Lattice, Span, phrase_list, seconds_from_samples, words_of,
+    AlignmentPicture, Grammar, Hypothesis, Search, Unit, phrase_list, seconds_from_samples, words_of,
 };
 use warpword::{Listener, Matcher, Method, Recognizer, Rejection};
 
 use crate::speech::{silence, take, teach, with_hiss};
 
-/// For each of a few frames, some spans of three words that end with it, with random costs.
-fn random_endings(rng: &mut Rng) -> Vec<Vec<Span>> {
-    let ending_at = |end: usize, rng: &mut Rng| {
-        let span = |_| Span {
-            word: rng.usize(..3),
-            frames: rng.usize(end.saturating_sub(3)..end)..end,
-            cost: rng.f32() - 0.8,
-        };
-        (0..4).map(span).collect()
-    };
-    (1..rng.usize(2..8)).map(|end| ending_at(end, rng)).collect()
+const WORD_PENALTY: f64 = 0.5;
+
+/// Three words of two states each, with random scores.
+struct Puzzle {
+    pauses: Vec<f64>,
+    scores: Vec<Table>,
 }
 
-/// Every string that the spans make, with its least cost.
-fn all_strings(endings: &[Vec<Span>]) -> BTreeMap<Vec<usize>, f64> {
-    let Some((last, earlier)) = endings.split_last() else { return BTreeMap::from([(Vec::new(), 0.0)]) };
-    let mut strings = all_strings(earlier);
-    for span in last {
-        for (before, cost) in all_strings(&endings[..span.frames.start]) {
-            let least = strings.entry([before, vec![span.word]].concat()).or_insert(f64::INFINITY);
-            *least = least.min(cost + f64::from(span.cost));
-        }
+impl Puzzle {
+    fn new(rng: &mut Rng) -> Self {
+        let (frames, mut score) = (rng.usize(2..9), || -4.0 * rng.f64());
+        let scores = (0..3).map(|_| (0..frames).map(|_| vec![score(), score()]).collect()).collect();
+        Self { scores, pauses: (0..frames).map(|_| score() - 2.0).collect() }
     }
-    strings
+
+    fn search(&self, grammar: &Grammar, beam: f64) -> Vec<Hypothesis> {
+        let chain = Chain::left_to_right(2, &[0.5, 0.5]);
+        let units: Vec<Unit> = (0..3).map(|word| Unit { word, chain: &chain }).collect();
+        let search = Search { grammar, units: &units, beam, word_penalty: WORD_PENALTY };
+        search
+            .run(&self.pauses, |unit, frames| self.scores[unit][frames].to_vec())
+            .best_strings()
+            .take(8)
+            .collect()
+    }
+
+    fn word_score(&self, word: usize, frames: Range<usize>) -> f64 {
+        let moving_on_at = |second: usize| {
+            let emitted: f64 =
+                frames.clone().map(|at| self.scores[word][at][usize::from(at >= second)]).sum();
+            emitted + (second - frames.start) as f64 * 0.5_f64.ln() - WORD_PENALTY
+        };
+        frames.clone().skip(1).map(moving_on_at).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    /// Tries every timing of these words from a frame on.
+    fn string_score(&self, words: &[usize], start: usize) -> f64 {
+        let Some((&word, rest)) = words.split_first() else { return self.pauses[start..].iter().sum() };
+        let Some(pause) = self.pauses.get(start) else { return f64::NEG_INFINITY };
+        let ends = (start + 1..=self.pauses.len())
+            .map(|end| self.word_score(word, start..end) + self.string_score(rest, end));
+        ends.fold(pause + self.string_score(words, start + 1), f64::max)
+    }
 }
 
 fn numbers_of(string: &Hypothesis) -> Vec<usize> {
@@ -40,23 +60,42 @@ fn numbers_of(string: &Hypothesis) -> Vec<usize> {
 }
 
 #[test]
-fn the_lattice_gives_the_allowed_strings_in_order_of_cost() {
+fn the_search_finds_the_best_allowed_string_and_ranks_others_behind_it() {
+    let digits = |length: u32, number: usize| (0..length).map(|at| number / 3_usize.pow(at) % 3).collect();
+    let all: Vec<Vec<usize>> = (1..=4)
+        .flat_map(|length| (0..3_usize.pow(length)).map(move |number| digits(length, number)))
+        .collect();
     let mut rng = Rng::with_seed(1);
     for _ in 0..40 {
-        let endings = random_endings(&mut rng);
-        let mut all = Vec::from_iter(all_strings(&endings));
-        all.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let some = Vec::from_iter(all.iter().filter(|_| rng.u8(..4) == 0).take(30).cloned());
-        let tree = Grammar::tree(some.iter().map(|(words, _)| words.clone()));
-        for (grammar, allowed) in [(Grammar::Any, all), (tree, some)] {
-            let found = Vec::from_iter(Lattice::new(&grammar, &endings).best_strings().take(8));
-            assert_eq!(found.len(), allowed.len().min(8));
-            for (string, (words, cost)) in found.iter().zip(allowed) {
-                assert!(numbers_of(string) == words && (string.cost - cost).abs() < 1e-9);
-                assert!(string.spans.array_windows().all(|[a, b]| a.frames.end <= b.frames.start));
+        let some: Vec<Vec<usize>> =
+            all.iter().filter(|string| **string == [0] || rng.u8(..4) == 0).cloned().collect();
+        let puzzle = Puzzle::new(&mut rng);
+        for (grammar, allowed) in [(Grammar::any_of(3), &all), (Grammar::tree(some.clone()), &some)] {
+            let found = puzzle.search(&grammar, f64::INFINITY);
+            let best = allowed.iter().map(|string| puzzle.string_score(string, 0)).fold(f64::MIN, f64::max);
+            assert!((found[0].score - best).abs() < 1e-9 && found.is_sorted_by(|a, b| a.score >= b.score));
+            for (rank, string) in found.iter().enumerate() {
+                let words = numbers_of(string);
+                assert!(
+                    allowed.contains(&words) && found[..rank].iter().all(|other| numbers_of(other) != words)
+                );
+                let spoken =
+                    string.spans.iter().map(|span| puzzle.word_score(span.word, span.frames.clone()));
+                let is_pause = |at: &usize| string.spans.iter().all(|span| !span.frames.contains(at));
+                let paused = (0..puzzle.pauses.len()).filter(is_pause).map(|at| puzzle.pauses[at]);
+                assert!((spoken.chain(paused).sum::<f64>() - string.score).abs() < 1e-9);
             }
         }
     }
+}
+
+#[test]
+fn the_beam_drops_a_word_that_begins_badly() {
+    let word = |first: f64, second: f64| vec![vec![first; 2], vec![second; 2]];
+    let puzzle =
+        Puzzle { pauses: vec![-50.0; 2], scores: vec![word(-10.0, 0.0), word(0.0, -20.0), word(-40.0, 0.0)] };
+    let best = |beam| numbers_of(&puzzle.search(&Grammar::any_of(3), beam)[0]);
+    assert_eq!([best(15.0), best(5.0)], [[0], [1]]);
 }
 
 #[test]

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from clips import RATE
-from front_end import encoder_input, mel_filters, power_spectra
 from model import DELAY, Encoder
 from safetensors.torch import save_file
+
+from front_end import encoder_input, mel_filters, power_spectra
 
 ROOT = Path(__file__).parents[3]
 

@@ -2,9 +2,10 @@
 
 import torch
 import torch.nn.functional as F
-from front_end import INPUTS
 from mixing import Mix
 from torch import nn
+
+from front_end import INPUTS
 
 WIDTH, HIDDEN, TAPS = 192, 320, 5
 DILATIONS = [1, 1, 1, 1, 2, 2, 3, 3]

@@ -7,9 +7,10 @@ import numpy as np
 import surroundings
 import torch
 from clips import RATE, STEP, Clips
-from front_end import HOP, WINDOW, mel_filters, power_spectra
 from scipy import fft
 from sources import SPEECH
+
+from front_end import HOP, WINDOW, mel_filters, power_spectra
 
 STEPS = 128
 LONGEST_HOP = 305

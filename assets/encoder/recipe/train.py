@@ -6,10 +6,11 @@ from pathlib import Path
 
 import torch
 import torch.nn.functional as F
-from front_end import encoder_input
 from model import DELAY, GAINS, PITCH, SOUND, Encoder
 from scenes import Batch, Scenes
 from sources import SPEECH
+
+from front_end import encoder_input
 
 BATCH = 32
 WARM_UP_STEPS = 100
